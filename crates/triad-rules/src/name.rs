@@ -190,10 +190,11 @@ pub fn pick<'a>(asked: &Name, known: impl IntoIterator<Item = &'a Name>) -> Opti
 /// The known name that `wrong` is most likely a slip for.
 pub fn nearest<T: AsRef<str>>(wrong: &str, known: impl IntoIterator<Item = T>) -> Option<T> {
     let wrong = key_of(wrong);
-    let slips_allowed = (wrong.chars().count() / 3).clamp(1, 3);
+    let length = wrong.chars().count();
+    let slips_allowed = (length / 3).clamp(1, 3);
     let distance = |name: &T| {
         let key = key_of(name.as_ref());
-        let comparable = key.len().abs_diff(wrong.len()) <= 4 * slips_allowed;
+        let comparable = key.chars().count().abs_diff(length) <= slips_allowed;
         comparable.then(|| strsim::osa_distance(&key, &wrong)).filter(|slips| *slips <= slips_allowed)
     };
     let candidates = known.into_iter().filter_map(|name| Some((distance(&name)?, name)));

@@ -3,10 +3,11 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::SeedableRng;
 use triad_rules::dice::SeededDice;
-use triad_rules::fight::tactics::{Finish, Lookahead, MOST_ROUNDS, Targeting};
+use triad_rules::fight::tactics::{Finish, Lookahead, MOST_ROUNDS};
 use triad_rules::fight::{Condition, Fight, FighterId, Log, Need, State};
 
 use super::job::{Batch, Job, Player};
+use super::sights::Sights;
 use super::tally::Tally;
 
 /// A fight is looked at for a stalemate once nothing has changed for this many rounds.
@@ -20,8 +21,7 @@ pub(super) struct Engine<'a> {
     /// How everyone was at the last look for a stalemate.
     earlier: Vec<Condition>,
     lookahead: Lookahead<'a>,
-    /// Each side's latest in this round. Nobody gets up within one, so a first enemy stays the first until it falls.
-    targets: Vec<Option<FighterId>>,
+    sights: Sights<'a>,
 }
 
 impl<'a> Engine<'a> {
@@ -31,13 +31,13 @@ impl<'a> Engine<'a> {
             fight: job.start.clone(),
             earlier: Vec::new(),
             lookahead: Lookahead::new(job.scene),
-            targets: vec![None; job.sides.len()],
+            sights: Sights::new(job),
         }
     }
 
     /// How the fight finished and in how many rounds, unless the budget ran out first.
     fn play_one(&mut self, dice: &mut QuickDice, attacks: &mut u64) -> Option<(Finish, u32)> {
-        let Self { job, fight, earlier, lookahead, targets } = self;
+        let Self { job, fight, earlier, lookahead, sights } = self;
         let (scene, log) = (job.scene, &mut Log::off());
         fight.conditions.clone_from(&job.start.conditions);
         fight.round.clone_from(&job.start.round);
@@ -46,14 +46,10 @@ impl<'a> Engine<'a> {
             if fight.need(scene) == Need::NextRound {
                 fight.next_round(scene, log);
             }
-            targets.fill(None);
+            sights.begin_round();
             let target = |fight: &Fight, who: FighterId, dice: &mut QuickDice| {
                 *attacks += 1;
-                let known = &mut targets[job.place_of(scene.fighters[who].side)];
-                if job.targeting[who] != Targeting::First || known.is_none_or(|enemy| !fight.is_up(scene, enemy)) {
-                    *known = fight.target(scene, who, job.targeting[who], dice)?;
-                }
-                Ok(*known)
+                sights.target(fight, who, dice)
             };
             if let Some(finish) = fight.play_rest_of_round(scene, dice, log, target).expect("seeded dice never run out")
             {

@@ -23,6 +23,7 @@ mod job;
 mod lanes;
 mod report;
 mod roster;
+mod sights;
 mod summary;
 mod tables;
 mod tally;

@@ -158,7 +158,10 @@ impl Fight {
             }
             Phase::RollOff { at, among } => {
                 self.round.order.swap(at, at + (total.clamp(1, among.into()) - 1) as usize);
-                self.seek_tie(scene, at + 1, log);
+                match among {
+                    3.. => self.round.phase = Phase::RollOff { at: at + 1, among: among - 1 },
+                    _ => self.seek_tie(scene, at + 1, log),
+                }
             }
             _ => {}
         }

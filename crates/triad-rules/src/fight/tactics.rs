@@ -1,7 +1,6 @@
 //! Fighters left to themselves: plain attacks on the enemy that their targeting picks, to the finish.
 
 use std::fmt;
-use std::hint::select_unpredictable;
 use std::str::FromStr;
 
 use schemars::JsonSchema;
@@ -79,12 +78,7 @@ impl Fight {
     /// The first enemy still up, in the scene's order.
     #[inline]
     pub fn first_enemy(&self, scene: &Scene, of: FighterId) -> Option<FighterId> {
-        // The order is shuffled in each round, so a branch on each entry would mostly be guessed wrong.
-        let own = scene.fighters[of].side;
-        let is_enemy = |id: FighterId| (scene.fighters[id].side != own) & self.is_up(scene, id);
-        let listed = self.round.order.iter().filter_map(|slot| slot.fighter());
-        let first = listed.map(|id| select_unpredictable(is_enemy(id), id.0, u32::MAX)).min();
-        first.filter(|first| *first != u32::MAX).map(FighterId)
+        self.enemies(scene, of).min()
     }
 
     /// The enemies that are still up, in the round's order.
@@ -99,25 +93,6 @@ impl Fight {
     #[inline]
     pub fn weakest_enemy(&self, scene: &Scene, of: FighterId) -> Option<FighterId> {
         self.enemies(scene, of).min_by_key(|id| (self.conditions[*id].health(scene.character(*id)), *id))
-    }
-
-    /// The enemy that `who` attacks next.
-    #[inline]
-    pub fn target(
-        &self,
-        scene: &Scene,
-        who: FighterId,
-        targeting: Targeting,
-        dice: &mut impl Dice,
-    ) -> Result<Option<FighterId>, DiceError> {
-        Ok(match targeting {
-            Targeting::First => self.first_enemy(scene, who),
-            Targeting::Weakest => self.weakest_enemy(scene, who),
-            Targeting::Random => match self.enemies(scene, who).count() {
-                0 => None,
-                enemies => self.enemies(scene, who).nth(dice.face(enemies as u32)? as usize - 1),
-            },
-        })
     }
 
     /// A plain attack on `enemy`, or on the machine that encloses it. Whoever is prone stands up instead.
