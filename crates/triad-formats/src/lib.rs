@@ -8,11 +8,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod decoding;
 mod export;
 mod import;
 mod own_fields;
 mod plain;
 mod spreadsheet;
 
+pub use decoding::{NotText, decode};
 pub use export::{Exported, FontFile, Format, Options, Paper, export};
 pub use import::{Import, Imported, Limits, Remark, RemarkKind, SourceFormat, import, import_within};

@@ -4,11 +4,12 @@ use serde_json::json;
 use triad_rules::chart;
 use triad_rules::fight::narration::{Line, Tone};
 use triad_rules::fight::{Fight, Scene};
-use triad_rules::name::{count, list};
+use triad_rules::name::count;
 use triad_rules::text::{Grid, bar, percent};
 use triad_table::{Job, Refused, Reply};
 
-use crate::encounter::{Estimate, Options, simulate, unused_abilities};
+use crate::encounter::{Options, SideResult, simulate, unused_abilities};
+use crate::report::{Bars, with_commas};
 use crate::{Budget, duel};
 
 const USUAL_FIGHTS: u64 = 10_000;
@@ -64,10 +65,7 @@ fn solve_duel(reply: &mut Reply, scene: &Scene, budget: &Budget) -> Result<(), R
 }
 
 fn mention_unused(reply: &mut Reply, scene: &Scene) {
-    for unused in unused_abilities(scene) {
-        let text = format!("Left unused by {}: {}.", unused.name, list(&unused.abilities, "and"));
-        reply.answer.push(Line::new(Tone::Aside, text));
-    }
+    reply.answer.extend(unused_abilities(scene).iter().map(|unused| Line::new(Tone::Aside, unused.to_string())));
 }
 
 fn play_out(
@@ -82,22 +80,18 @@ fn play_out(
     if summary.fights == 0 {
         return Err("the simulation stopped before any fight had ended".into());
     }
-    let wins = || summary.sides.iter().map(|result| (sides[result.side.0 as usize].as_str(), result.wins));
-    let row = |(name, it): (&str, Estimate)| [name.to_owned(), it.to_string(), it.interval(), bar(it.share, BAR_WIDTH)];
-    let rows = wins().chain((summary.draw.share > 0.0).then_some(("Draw", summary.draw))).map(row);
-    reply.grids.push(Grid::new(format!("Wins in {}, with 95% intervals", count(summary.fights, "fight")), rows));
-    let fates = summary
-        .fighters
-        .iter()
-        .map(|it| [scene.fighters[it.id].name.clone(), it.falls.to_string(), it.dies.to_string()]);
-    reply.grids.push(Grid::new("Chance to fall, and to die", fates));
+    let name_of = |result: &SideResult| sides[result.side.0 as usize].as_str();
+    let title = format!("Wins in {}, with 95% intervals", count(with_commas(summary.fights), "fight"));
+    let bars = [Bars { title, ..summary.win_bars(name_of) }, summary.fate_bars(scene)];
+    reply.grids.extend(bars.map(|bars| bars.grid(BAR_WIDTH)));
 
     let length =
         summary.length.map_or(String::new(), |length| format!(" It lasts {:.1} more rounds on average.", length.mean));
     reply.answer.push(Line::new(Tone::Aside, format!("Everyone makes plain attacks.{length}")));
     mention_unused(reply, scene);
+    let side = |it: &SideResult| json!({ "name": name_of(it), "wins": it.wins.share, "interval": [it.wins.low, it.wins.high] });
     reply.attach(json!({
-        "sides": wins().map(|(name, it)| json!({ "name": name, "wins": it.share, "interval": [it.low, it.high] })).collect::<Vec<_>>(),
+        "sides": summary.sides.iter().map(side).collect::<Vec<_>>(),
         "draw": summary.draw.share, "mean_rounds": summary.length.map(|length| length.mean), "fights": summary.fights,
     }));
     Ok(())

@@ -1,13 +1,10 @@
 //! A result in words, figures and charts, for any front end to draw.
 
 use maud::Markup;
-use triad_rules::name::list;
 use triad_rules::text::{Grid, bar};
 
 use crate::budget::Stop;
 use crate::encounter::Unused;
-
-const BAR_WIDTH: usize = 30;
 
 #[derive(Clone, Debug)]
 pub struct Report {
@@ -71,17 +68,17 @@ impl Terms {
 }
 
 impl Bars {
-    /// For a terminal.
-    pub fn grid(&self) -> Grid {
+    /// As text, with bars of up to `width` cells.
+    pub fn grid(&self, width: usize) -> Grid {
         Grid::new(
             &self.title,
-            self.rows.iter().map(|(cells, length)| [cells.clone(), vec![bar(*length, BAR_WIDTH)]].concat()),
+            self.rows.iter().map(|(cells, length)| [cells.clone(), vec![bar(*length, width)]].concat()),
         )
     }
 }
 
 pub(crate) fn left_unused(unused: &[Unused]) -> impl Iterator<Item = Block> {
-    unused.iter().map(|it| Block::Text(format!("Left unused by {}: {}.", it.name, list(&it.abilities, "and"))))
+    unused.iter().map(|it| Block::Text(it.to_string()))
 }
 
 /// "20,000".

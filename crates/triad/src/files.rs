@@ -41,10 +41,7 @@ pub fn text_of(input: impl Read, limit: usize) -> Result<String, String> {
     if input.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| error.to_string())? > limit {
         return Err(format!("it is over the limit of {} MiB", limit >> 20));
     }
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) if !text.contains('\0') => Ok(text.into_owned()),
-        _ => Err("it is not UTF-8 text; save it as UTF-8".into()),
-    }
+    triad_formats::decode(&bytes).map_err(|why| format!("it {why}"))
 }
 
 /// Writes a whole file or none of it, keeping its permissions and any link that leads to it.

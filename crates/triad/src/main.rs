@@ -6,6 +6,7 @@ mod files;
 mod interrupt;
 mod options;
 mod output;
+mod progress;
 
 use std::process::ExitCode;
 

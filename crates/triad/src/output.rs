@@ -13,6 +13,7 @@ use crate::diagnostics;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
+const BAR_WIDTH: usize = 30;
 
 pub struct Output {
     is_json: bool,
@@ -81,7 +82,7 @@ impl Output {
                 Block::Verdict(text) | Block::Text(text) => self.text(text),
                 Block::Aside(text) => self.styled(DIM, text),
                 Block::List { title, lines } => self.grid(&Grid::new(title, lines.iter().map(|line| [line.clone()]))),
-                Block::Bars(bars) => self.grid(&bars.grid()),
+                Block::Bars(bars) => self.grid(&bars.grid(BAR_WIDTH)),
                 Block::Figures { grid, chosen } => {
                     let mark = |at: usize| if chosen.is_some_and(|chosen| chosen + 1 == at) { ">" } else { "" };
                     let rows =

@@ -1,6 +1,6 @@
 //! What a printed sheet says about a character, whichever format lays it out.
 
-use triad_rules::name::{Name, count};
+use triad_rules::name::Name;
 use triad_rules::rules::{Needed, Role, Rules, WeaponKind};
 use triad_rules::score::CheckRequest;
 use triad_rules::sheet::{Character, Feature, Price, Sheet, Training, Trait, Weapon};
@@ -145,20 +145,10 @@ fn full_damage(weapon: &Weapon, user: Option<&Character>) -> Option<Working> {
     (!weapon.effects.no_damage).then_some(damage)
 }
 
-fn qualities(weapon: &Weapon) -> String {
-    let effects = &weapon.effects;
-    let mut notes = weapon.qualities.clone();
-    notes.extend(effects.shots.map(|shots| count(shots, "shot")));
-    notes.extend((effects.energy.0 > 0).then(|| format!("{} Energy", effects.energy)));
-    notes.extend(effects.radius_metres.map(|metres| format!("radius {metres} m")));
-    notes.extend(effects.range_metres.map(|metres| format!("range {metres} m")));
-    notes.join(", ")
-}
-
 fn attack_brief(weapon: &Weapon, user: Option<&Character>) -> (String, String) {
     let score = user.map(|_| format!("score {}", weapon.score.total()));
     let damage = full_damage(weapon, user).map(|damage| format!("damage {}", damage.total()));
-    (weapon.name.to_string(), joined(score.into_iter().chain(damage).chain([qualities(weapon)]), ", "))
+    (weapon.name.to_string(), joined(score.into_iter().chain(damage).chain([weapon.notes()]), ", "))
 }
 
 fn attack_row(weapon: &Weapon, user: Option<&Character>, sheet: &Sheet) -> [String; 5] {
@@ -169,7 +159,7 @@ fn attack_row(weapon: &Weapon, user: Option<&Character>, sheet: &Sheet) -> [Stri
         weapon.kind.to_string(),
         user.map_or(String::new(), |_| weapon.score.total().to_string()),
         full_damage(weapon, user).map_or("–".into(), |damage| damage.total().to_string()),
-        joined([&qualities(weapon), own_note, &working], ". "),
+        joined([&weapon.notes(), own_note, &working], ". "),
     ]
 }
 

@@ -30,22 +30,13 @@ impl Playout<'_> {
             Some(why) if summary.fights == 0 => return Err(nothing_played(&why)),
             why => why.map(|why| format!("{why} after {played} of {} fights", with_commas(options.fights))),
         };
-        let mut blocks = vec![Block::Gap, self.wins(), Block::Gap];
+        let mut blocks = vec![Block::Gap, Block::Bars(summary.win_bars(|side| self.name_of(side))), Block::Gap];
         blocks.extend(self.length().into_iter().flatten().map(Block::Text));
-        blocks.extend([Block::Gap, self.fates()]);
+        blocks.extend([Block::Gap, Block::Bars(summary.fate_bars(scene))]);
         blocks.extend(small_print(scene, &format!("{} in {seconds:.2} s", count(played, "fight")), options, terms));
         let sides = || list(encounter.sides.iter().map(|party| &party.name), "against");
         let title = format!("{}, under {}", name.map_or_else(sides, str::to_owned), scene.rules.name);
         Ok(Report { title, shortfall, blocks })
-    }
-
-    fn wins(&self) -> Block {
-        let summary = self.summary;
-        let wins = summary.sides.iter().map(|side| (self.name_of(side), side.wins));
-        let rows = wins.chain((summary.draw.share > 0.0).then_some(("Draw", summary.draw)));
-        let row = |(name, it): (&str, Estimate)| (vec![name.to_owned(), it.to_string(), it.interval()], it.share);
-        let (title, columns) = ("Wins, with 95% intervals".into(), &["Side", "Wins", "Interval"]);
-        Block::Bars(Bars { title, columns, rows: rows.map(row).collect() })
     }
 
     fn length(&self) -> [Option<String>; 2] {
@@ -60,14 +51,24 @@ impl Playout<'_> {
         let draws = || format!("{endless} of fights are draws because they cannot end, or pass {MOST_ROUNDS} rounds.");
         [usual, (endless.share > 0.0).then(draws)]
     }
+}
 
-    fn fates(&self) -> Block {
+impl Summary {
+    pub(crate) fn win_bars<'a>(&'a self, name_of: impl Fn(&SideResult) -> &'a str) -> Bars {
+        let wins = self.sides.iter().map(|side| (name_of(side), side.wins));
+        let rows = wins.chain((self.draw.share > 0.0).then_some(("Draw", self.draw)));
+        let row = |(name, it): (&str, Estimate)| (vec![name.to_owned(), it.to_string(), it.interval()], it.share);
+        let (title, columns) = ("Wins, with 95% intervals".into(), &["Side", "Wins", "Interval"]);
+        Bars { title, columns, rows: rows.map(row).collect() }
+    }
+
+    pub(crate) fn fate_bars(&self, scene: &Scene) -> Bars {
         let row = |fate: &Fate| {
-            let name = self.scene.fighters[fate.id].name.clone();
+            let name = scene.fighters[fate.id].name.clone();
             (vec![name, fate.falls.to_string(), fate.dies.to_string()], fate.falls.share)
         };
         let (title, columns) = ("Chance to fall, and to die".into(), &["Fighter", "Falls", "Dies"]);
-        Block::Bars(Bars { title, columns, rows: self.summary.fighters.iter().map(row).collect() })
+        Bars { title, columns, rows: self.fighters.iter().map(row).collect() }
     }
 }
 

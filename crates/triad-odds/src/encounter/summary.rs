@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 use triad_rules::fight::{FighterId, Side};
+use triad_rules::text::percent;
 
 use super::job::Job;
 use super::tally::Tally;
@@ -119,14 +120,9 @@ impl Estimate {
     }
 }
 
-/// The share as a percentage, never rounded to "never" or "always".
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.share {
-            share if share > 0.0 && share < 0.0005 => f.write_str("<0.1%"),
-            share if (0.9995..1.0).contains(&share) => f.write_str(">99.9%"),
-            share => write!(f, "{:.1}%", share * 100.0),
-        }
+        f.write_str(&percent(self.share))
     }
 }
 

@@ -1,8 +1,10 @@
 //! What a sheet can do that plain attacks never call on.
 
+use std::fmt;
+
 use serde::Serialize;
 use triad_rules::fight::{Fighter, Rerolls, Scene};
-use triad_rules::name::Name;
+use triad_rules::name::{Name, list};
 use triad_rules::rules::{QualityEffects, Role, Rules};
 use triad_rules::sheet::{Feature, Origin, Weapon};
 
@@ -11,6 +13,12 @@ pub struct Unused {
     /// The name on the sheet.
     pub name: String,
     pub abilities: Vec<String>,
+}
+
+impl fmt::Display for Unused {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Left unused by {}: {}.", self.name, list(&self.abilities, "and"))
+    }
 }
 
 /// One entry for each sheet that has any. Energy spent on rolls, stances and called shots go unused by everyone.

@@ -58,17 +58,12 @@ impl Character {
     }
 
     fn weapon_row(&self, weapon: &Weapon, has_stats: bool) -> [String; 5] {
-        let effects = &weapon.effects;
-        let mut notes = weapon.qualities.clone();
-        notes.extend(effects.shots.map(|shots| count(shots, "shot")));
-        notes.extend((effects.energy.0 > 0).then(|| format!("{} Energy", effects.energy)));
-        notes.extend(effects.radius_metres.map(|metres| format!("radius {metres} m")));
-        notes.extend(effects.range_metres.map(|metres| format!("range {metres} m")));
         let mut damage = weapon.rating.clone();
         damage.include(&self.prowess.damage_base.only(|_| has_stats));
         let score = if has_stats { format!("score {}", weapon.score.total()) } else { String::new() };
-        let damage = if effects.no_damage { "no damage".to_owned() } else { format!("damage {}", damage.total()) };
-        [weapon.name.to_string(), weapon.kind.to_string(), score, damage, notes.join(", ")]
+        let damage =
+            if weapon.effects.no_damage { "no damage".to_owned() } else { format!("damage {}", damage.total()) };
+        [weapon.name.to_string(), weapon.kind.to_string(), score, damage, weapon.notes()]
     }
 }
 

@@ -58,6 +58,18 @@ pub struct Weapon {
     pub effects: WeaponEffects,
 }
 
+impl Weapon {
+    /// Its qualities and the figures that they give, as a sheet lists them.
+    pub fn notes(&self) -> String {
+        let (effects, mut notes) = (&self.effects, self.qualities.clone());
+        notes.extend(effects.shots.map(|shots| count(shots, "shot")));
+        notes.extend((effects.energy.0 > 0).then(|| format!("{} Energy", effects.energy)));
+        notes.extend(effects.radius_metres.map(|metres| format!("radius {metres} m")));
+        notes.extend(effects.range_metres.map(|metres| format!("range {metres} m")));
+        notes.join(", ")
+    }
+}
+
 /// What a weapon's qualities come to.
 #[derive(Clone, Debug, Default)]
 pub struct WeaponEffects {

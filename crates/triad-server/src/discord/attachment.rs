@@ -21,10 +21,7 @@ impl Bot {
         }
         let bytes = self.api.download(&file.url, limits.upload_bytes()).await;
         let bytes = bytes.map_err(|failure| format!("cannot fetch {name}: {failure}"))?;
-        match encoding_rs::UTF_8.decode(&bytes) {
-            (text, _, false) if !text.contains('\0') => Ok(Source::new(name, text)),
-            _ => Err(format!("{name} is not UTF-8 text; save it as UTF-8").into()),
-        }
+        Ok(Source::new(name, triad_formats::decode(&bytes).map_err(|why| format!("{name} {why}"))?))
     }
 
     /// The characters in a file of any format, under the table's rules.

@@ -6,7 +6,7 @@ use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, sleep_until};
 use triad_rules::fight::narration::Tone;
 use triad_rules::name::Name;
 use triad_store::Account;
@@ -22,6 +22,7 @@ use crate::hub::{Feed, Hub, Seat, Update};
 pub const NO_TABLE: &str = "you are not at a table; `table` lists them, and `table/create NAME` makes one";
 const IDLE: Ending = Ending::Told("You have been idle for too long.");
 const TIME_TO_ANSWER: Duration = Duration::from_secs(120);
+const NOTICEABLE: Duration = Duration::from_millis(90);
 
 type Job = Pin<Box<dyn Future<Output = Result<Reply, Error>> + Send>>;
 
@@ -34,11 +35,13 @@ pub struct Visit<'a> {
     badge: Badge<'a>,
     /// A slow command. The table's news goes on meanwhile, and later commands wait their turn.
     job: Option<Job>,
+    /// When to say that it is still going.
+    notice_due: Option<Instant>,
 }
 
 impl<'a> Visit<'a> {
     pub fn new(wire: &'a mut Wire, hub: &'a Hub, presence: &'a Presence, account: Account) -> Self {
-        Self { wire, hub, badge: presence.enter(&account), account, table: None, presence, job: None }
+        Self { wire, hub, badge: presence.enter(&account), account, table: None, presence, job: None, notice_due: None }
     }
 
     pub async fn begin(&mut self, invitation: Option<String>) {
@@ -74,11 +77,15 @@ impl<'a> Visit<'a> {
                 }
                 update = when_some(self.table.as_mut().map(|(_, feed)| feed.next())) => self.show(update),
                 reply = when_some(self.job.as_mut()) => {
-                    self.job = None;
+                    (self.job, self.notice_due) = (None, None);
                     match reply {
                         Ok(reply) => self.wire.screen.reply(&reply),
                         Err(error) => self.wire.screen.refuse(&error),
                     }
+                }
+                () = when_some(self.notice_due.map(sleep_until)) => {
+                    self.notice_due = None;
+                    self.wire.screen.tell(Tone::Aside, "Working it out...");
                 }
                 page = self.badge.pages.recv() => {
                     let page = page.ok_or(Ending::Told("Your newer connections have taken this one's place."))?;
@@ -145,7 +152,10 @@ impl<'a> Visit<'a> {
             self.show(update);
         }
         match self.table.as_ref().filter(|_| reply.job.is_some()).map(|(seat, _)| seat.clone()) {
-            Some(seat) => self.job = Some(Box::pin(async move { seat.finish(reply).await })),
+            Some(seat) => {
+                self.job = Some(Box::pin(async move { seat.finish(reply).await }));
+                self.notice_due = Some(Instant::now() + NOTICEABLE);
+            }
             None => self.wire.screen.reply(&reply),
         }
         Ok(())

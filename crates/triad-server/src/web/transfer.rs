@@ -26,10 +26,7 @@ pub(super) struct Destination {
 
 fn decode(site: &Site, bytes: &[u8]) -> Result<String> {
     site.hub.limits().check_upload(bytes.len())?;
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) if !text.contains('\0') => Ok(text.into_owned()),
-        _ => Err("that file is not UTF-8 text; save it as UTF-8".into()),
-    }
+    Ok(triad_formats::decode(bytes).map_err(|why| format!("that file {why}"))?)
 }
 
 /// An uploaded file's text. A browser would put marks in place of what it cannot read, and say nothing.

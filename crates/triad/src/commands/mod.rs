@@ -12,6 +12,7 @@ mod odds;
 mod roll;
 mod rules;
 mod sheets;
+mod shell;
 mod tables;
 
 use std::process::ExitCode;
@@ -48,6 +49,8 @@ pub enum Command {
     Formats(formats::Command),
     /// List, show or check games and overlays
     Rules(rules::Args),
+    #[command(flatten)]
+    Shell(shell::Command),
 }
 
 impl Command {
@@ -65,6 +68,7 @@ impl Command {
             Self::Encounters(command) => command.run(out),
             Self::Formats(command) => command.run(out),
             Self::Rules(args) => args.run(out),
+            Self::Shell(command) => command.run(out),
         }?;
         Ok(ExitCode::SUCCESS)
     }

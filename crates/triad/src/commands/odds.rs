@@ -12,6 +12,7 @@ use super::{action, attack, check, contest, roll};
 
 use crate::options::SeedOption;
 use crate::output::{BOLD, DIM, Output};
+use crate::progress;
 
 #[derive(clap::Subcommand)]
 pub enum Args {
@@ -47,7 +48,7 @@ impl Args {
 
 fn of_roll(notation: &roll::Notation, out: &mut Output) -> Result<()> {
     let expression = notation.parse()?;
-    let odds = expression.odds()?;
+    let odds = progress::of("Counting", || expression.odds())?;
     if out.is_json() {
         out.json(&odds);
         return Ok(());

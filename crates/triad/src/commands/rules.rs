@@ -1,6 +1,6 @@
 //! `triad rules`.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use annotate_snippets::Level;
 use anyhow::{Result, anyhow};
@@ -26,9 +26,9 @@ enum Task {
     List,
     /// Print a rules string, such as besm2+substats, as one merged file with its rulings
     Show { rules: String },
-    /// Report every mistake in a rules file
+    /// Report every mistake in a rules file, or in a rules string such as besm2+mine.toml
     Check {
-        file: PathBuf,
+        file: String,
         #[command(flatten)]
         under: RulesOption,
     },
@@ -44,15 +44,24 @@ impl Args {
                 out.document(&rules.to_toml());
             }
             Task::Check { file, under } => {
-                let source = files::read(&file).map_err(|why| anyhow!("cannot read {}: {why}", file.display()))?;
-                let rules = Rules::load_file(&source, under.chosen(), &files::Disk)?;
+                let rules = load_to_check(&file, under.chosen())?;
                 rules.warnings.iter().for_each(|warning| diagnostics::show(Level::WARNING, warning));
                 out.json(&json!({ "rules": rules.name, "mistakes": [], "warnings": rules.warnings }));
-                out.text(&format!("{} has no mistakes, as {}.", file.display(), rules.name));
+                out.text(&format!("{file} has no mistakes, as {}.", rules.name));
             }
         }
         Ok(())
     }
+}
+
+fn load_to_check(named: &str, under: Option<&str>) -> Result<Rules> {
+    let path = Path::new(named);
+    if !path.exists() && (named.contains('+') || Rules::is_builtin(&named.into())) {
+        let whole = under.map_or(named.to_owned(), |under| format!("{under}+{named}"));
+        return Ok(Rules::load(&whole.as_str().into(), &files::Disk)?);
+    }
+    let source = files::read(path).map_err(|why| anyhow!("cannot read {named}: {why}"))?;
+    Ok(Rules::load_file(&source, under, &files::Disk)?)
 }
 
 fn list_parts(out: &mut Output) {

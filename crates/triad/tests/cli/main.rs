@@ -8,6 +8,7 @@ mod manual;
 mod playing;
 mod saved;
 mod sheets;
+mod shell;
 mod tables;
 
 use std::process::Command;

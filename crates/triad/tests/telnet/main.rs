@@ -33,6 +33,8 @@ const WINDOW_SIZE: u8 = 31;
 const CHARSET: u8 = 42;
 
 const PASSWORD: &str = "open sesame";
+/// On a busy machine any job may bring this.
+const WORKING: &str = "Working it out...";
 /// Only a test that is failing waits this long.
 const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -143,7 +145,7 @@ impl<S: Read + Write> Client<S> {
 
     #[track_caller]
     fn run(&mut self, line: &str) -> String {
-        lossy(&self.exchange(format!("{line}\r\n"))).replace("\r\n", "\n")
+        lossy(&self.exchange(format!("{line}\r\n"))).replace("\r\n", "\n").replace(&format!("{WORKING}\n"), "")
     }
 
     #[track_caller]

@@ -108,3 +108,12 @@ fn a_command_cannot_name_a_file_on_the_server() {
     gm.expect(&format!("export ={}", log.display()), "Kay waves.");
     assert!(!log.exists());
 }
+
+#[test]
+fn a_slow_command_says_that_it_is_working() {
+    let server = Server::start(&["--lab-seconds", "2"]);
+    let (mut gm, []) = server.table([]);
+    gm.run("npc/ally brandt=50\r\nnpc thug=100");
+    gm.send("simulate 1000000\r\n");
+    assert_eq!(gm.until(crate::WORKING), b"");
+}

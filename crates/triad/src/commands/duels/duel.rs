@@ -8,6 +8,7 @@ use triad_odds::duel::Question;
 use crate::commands::fight::Pair;
 use crate::options::{SeedOption, TERMS};
 use crate::output::Output;
+use crate::progress;
 
 const MEMORY_BYTES: usize = 1 << 30;
 
@@ -32,7 +33,8 @@ impl Args {
     pub fn run(self, out: &mut Output) -> Result<()> {
         let question =
             Question { best: self.best, energy: self.energy, rerolls: self.rerolls, seed: self.seed.or_random() };
-        let study = question.answer(self.pair.load()?, &Budget::new(Budget::USUAL_TIME, MEMORY_BYTES), &TERMS)?;
+        let (scene, budget) = (self.pair.load()?, Budget::new(Budget::USUAL_TIME, MEMORY_BYTES));
+        let study = progress::of("Solving", || question.answer(scene, &budget, &TERMS))?;
         let (mut json, field, value) = match &study.best {
             Some(tactics) => (json!(tactics), "plain", json!(study.plain)),
             None => (json!(study.plain), "seconds", json!(study.seconds)),

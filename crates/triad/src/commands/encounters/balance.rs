@@ -8,10 +8,10 @@ use triad_odds::encounter::{
 use triad_rules::name::{Name, list};
 use triad_rules::sheet::Sheet;
 
-use super::running::{RunOptions, progress_bar};
-use crate::files;
+use super::running::RunOptions;
 use crate::options::TERMS;
 use crate::output::Output;
+use crate::{files, progress};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -69,9 +69,7 @@ impl Args {
 
         let (options, (budget, _watch)) =
             (self.run.for_encounter(&encounter, self.fights), self.run.time_limit.budget()?);
-        let bar = progress_bar(None);
-        let balance = question.answer(&foes, &options, &budget, &|fights| bar.inc(fights))?;
-        drop(bar);
+        let balance = progress::of_fights(None, |tell| question.answer(&foes, &options, &budget, tell))?;
 
         let by = if self.by == By::Count { encounter::By::Count } else { encounter::By::Points };
         let findings = Findings {

@@ -9,7 +9,7 @@ use triad_rules::name::Name;
 use super::running::TimeLimit;
 use crate::options::TERMS;
 use crate::output::{BOLD, DIM, Output};
-use crate::{diagnostics, files};
+use crate::{diagnostics, files, progress};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,7 +44,8 @@ impl Args {
             self.rules.iter().map(|named| files::rules(&Name::new(&in_full(named)))).collect::<Result<Vec<_>>>()?;
         let options = Options { fighter: self.fighter.as_deref().map(files::sheet).transpose()?, level: self.level };
         let (budget, _watch) = self.time_limit.budget()?;
-        let comparison = compare(&rules, &options, &budget).map_err(|error| match error {
+        let comparison = progress::of("Comparing", || compare(&rules, &options, &budget));
+        let comparison = comparison.map_err(|error| match error {
             CompareError::Duel(_) if budget.is_spent() => {
                 anyhow::anyhow!(cut_short(&TERMS.why(budget.stop())))
             }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use triad_odds::Budget;
 use triad_odds::encounter::{Encounter, EncounterFile, Options, Targeting};
 use triad_rules::diagnostic::Source;
@@ -67,14 +66,4 @@ impl TimeLimit {
         let watch = interrupt::cancels(&budget)?;
         Ok((budget, watch))
     }
-}
-
-/// Drawn only on a terminal, and cleared when it is dropped.
-pub fn progress_bar(fights: Option<u64>) -> ProgressBar {
-    let template = match fights {
-        Some(_) => "{wide_bar} {human_pos} of {human_len} fights, {eta} left. Ctrl-C stops early",
-        None => "{spinner} {human_pos} fights. Ctrl-C stops early",
-    };
-    let style = ProgressStyle::with_template(template).expect("the templates are well formed");
-    fights.map_or_else(ProgressBar::no_length, ProgressBar::new).with_style(style).with_finish(ProgressFinish::AndClear)
 }

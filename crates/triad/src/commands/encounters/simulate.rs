@@ -8,10 +8,10 @@ use triad_odds::encounter::{Estimate, Fate, Options, Playout, SideResult, simula
 use triad_rules::fight::Fight;
 use triad_rules::name::Name;
 
-use super::running::{RunOptions, progress_bar};
-use crate::files;
+use super::running::RunOptions;
 use crate::options::TERMS;
 use crate::output::Output;
+use crate::{files, progress};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,11 +28,9 @@ impl Args {
     pub fn run(self, out: &mut Output) -> Result<()> {
         let (file, encounter) = self.run.load(&files::sheet_source(&self.encounter)?)?;
         let (scene, options) = (encounter.scene(), self.run.for_encounter(&encounter, self.fights));
-        let ((budget, _watch), bar, began) =
-            (self.run.time_limit.budget()?, progress_bar(Some(self.fights)), Instant::now());
-        let summary = simulate(&scene, &Fight::new(&scene), &options, &budget, &|fights| bar.inc(fights))?;
+        let ((budget, _watch), start, began) = (self.run.time_limit.budget()?, Fight::new(&scene), Instant::now());
+        let summary = progress::of_fights(Some(self.fights), |tell| simulate(&scene, &start, &options, &budget, tell))?;
         let seconds = began.elapsed().as_secs_f64();
-        drop(bar);
         let playout = Playout { encounter: &encounter, scene: &scene, options: &options, summary: &summary, seconds };
         out.report(&playout.report(file.name().map(Name::as_str), &TERMS)?);
         out.json(&json_of(&playout));

@@ -14,7 +14,7 @@ use triad_rules::sheet::Sheet;
 use super::fonts::FontShelf;
 use crate::options::RulesOption;
 use crate::output::Output;
-use crate::{diagnostics, files};
+use crate::{diagnostics, files, progress};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -75,8 +75,8 @@ impl Args {
             sheets.iter_mut().for_each(|sheet| sheet.rules = Some(Name::new(chosen)));
         }
         let fonts = FontShelf::new(&self.fonts)?;
-        let exported =
-            export(&sheets, &rules, format, Options { paper: self.paper, find_font: Some(&|c| fonts.find(c)) })?;
+        let options = Options { paper: self.paper, find_font: Some(&|c| fonts.find(c)) };
+        let exported = progress::of("Laying out", || export(&sheets, &rules, format, options))?;
         exported.warnings.iter().for_each(|warning| diagnostics::warn(warning));
 
         let text = self.output.is_none().then(|| String::from_utf8_lossy(&exported.bytes));
@@ -124,12 +124,13 @@ impl Args {
         }
         let rules = self.rules.chosen().map(|rules| files::rules(&rules.into())).transpose()?;
         let (name, text) = super::import::read(Path::new(file))?;
-        let import = import_within(&text, &name, rules.as_deref(), Limits::LOCAL)?;
+        let import = progress::of("Reading", || import_within(&text, &name, rules.as_deref(), Limits::LOCAL))?;
         let remarks =
             import.characters.iter().flat_map(|it| &it.remarks).filter(|it| it.kind != RemarkKind::Problem).count();
         if remarks > 0 {
             diagnostics::warn(&format!("`triad import {file}` has {} about how it was read", count(remarks, "remark")));
         }
-        import.characters.iter().map(|it| Ok(Sheet::parse(&Source::new(file, &it.toml))?)).collect()
+        let sheets = import.characters.iter().map(|it| Ok(Sheet::parse(&Source::new(file, &it.toml))?));
+        progress::of("Reading", || sheets.collect())
     }
 }

@@ -14,9 +14,9 @@ use triad_rules::name::{Name, count, pick};
 use triad_rules::rules::Rules;
 use triad_rules::text::printable;
 
-use crate::files;
 use crate::options::RulesOption;
 use crate::output::{BOLD, Output};
+use crate::{files, progress};
 
 /// Of more characters than this, the report names only those that it has something to say about.
 const MOST_DESCRIBED: usize = 20;
@@ -46,14 +46,14 @@ impl Args {
     pub fn run(self, out: &mut Output) -> Result<()> {
         let rules = self.rules.chosen().map(|rules| self.load(&rules.into())).transpose()?;
         let (name, text) = read(&self.file)?;
-        let mut import = import_within(&text, &name, rules.as_ref(), Limits::LOCAL)?;
+        let mut import = progress::of("Reading", || import_within(&text, &name, rules.as_ref(), Limits::LOCAL))?;
         if let Some(wanted) = self.only.as_deref().map(Name::new) {
             let names: Vec<Name> = import.characters.iter().map(|it| Name::new(&it.name)).collect();
             let at = pick(&wanted, &names).ok_or_else(|| Diagnostic::unknown("character", &wanted, &names))?;
             import.characters = vec![import.characters.swap_remove(at)];
         }
         let written = match &self.output {
-            Some(output) => write(&import.characters, output)?,
+            Some(output) => progress::of("Writing", || write(&import.characters, output))?,
             None => {
                 print(&import.characters, out);
                 Vec::new()

@@ -8,6 +8,7 @@ use triad_rules::name::count;
 
 use super::DataOption;
 use crate::output::Output;
+use crate::progress;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,14 +24,15 @@ impl Args {
         ensure!(folder.is_dir(), "there is nothing to back up: {} does not exist", folder.display());
         let store = self.data.open()?;
         let tables = store.tables()?;
-        store.back_up(&self.file)?;
+        progress::of("Copying", || store.back_up(&self.file))?;
         out.json(&json!({ "file": self.file.to_string_lossy(), "tables": tables }));
         out.text(&format!("Backed up {} to {}.", count(tables.len(), "table"), self.file.display()));
         Ok(())
     }
 
     pub fn restore(self, out: &mut Output) -> Result<()> {
-        let replaced = triad_store::restore(&self.data.folder()?, &self.file)?;
+        let folder = self.data.folder()?;
+        let replaced = progress::of("Restoring", || triad_store::restore(&folder, &self.file))?;
         let tables = self.data.open()?.tables()?;
         out.json(&json!({ "tables": tables, "replaced": replaced.as_ref().map(|path| path.to_string_lossy()) }));
         out.text(&format!("Restored {}.", count(tables.len(), "table")));

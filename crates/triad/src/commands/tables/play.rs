@@ -17,7 +17,7 @@ use super::{DataOption, prompt};
 use crate::files::{self, Disk};
 use crate::options::RulesOption;
 use crate::output::Output;
-use crate::{BAD_INPUT, diagnostics, interrupt};
+use crate::{BAD_INPUT, diagnostics, interrupt, progress};
 
 const USUAL_TABLE: &str = "Home";
 
@@ -103,7 +103,7 @@ impl Session {
         if reply.job.is_some() {
             let budget = Budget::default();
             let _watch = interrupt::cancels(&budget)?;
-            triad_odds::job::finish(&mut reply, &budget)?;
+            progress::of("Working it out (Ctrl-C stops)", || triad_odds::job::finish(&mut reply, &budget))?;
         }
         if let Some((document, name)) = reply.document.as_ref().and_then(|it| Some((it, it.name.as_ref()?))) {
             files::create(Path::new(name), &document.text).with_context(|| format!("cannot write {name}"))?;
