@@ -111,7 +111,10 @@ def peer_python() -> Path:
 
 
 def print_rows(title: str, rows: list[Row]) -> None:
-    table = [[title, "ours", "peer", "ours / peer", "goal"], *(row.cells() for row in rows)]
+    print_table([[title, "ours", "peer", "ours / peer", "goal"], *(row.cells() for row in rows)])
+
+
+def print_table(table: list[list[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for cells in table:
         print("  ".join(cell.ljust(width) for cell, width in zip(cells, widths, strict=True)).rstrip())

@@ -6,65 +6,21 @@ import os
 import re
 import resource
 import statistics
-import subprocess
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from http.client import HTTPConnection, HTTPResponse
-from urllib.parse import urlencode, urlsplit
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 from harness import Bench, Row, median_of
+from server import PING, PONG, Server, cookie_of, frame, opening_handshake, request, serve
 
 TABLES = int(os.environ.get("TRIAD_BENCH_TABLES", "1000"))
 HEROES = ["Aiko", "Brandt", "Ysolde", "Hana"]
 SEATS = len(HEROES) + 1
 PERIOD = 5.0
 SECONDS = 30
-# One address makes every account and opens every connection.
-RAISED = ["--most-accounts", "--logins-a-minute", "--requests-a-second", "--commands-a-second"]
-
-
-@dataclass
-class Server:
-    pid: int
-    port: int
-    owner_link: str | None
-    seconds_to_start: float
-
-    def peak_megabytes(self) -> float:
-        with open(f"/proc/{self.pid}/status") as status:
-            return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) * 1024 / 1e6
-
-
-@contextmanager
-def serve(bench: Bench) -> Iterator[Server]:
-    limits = [word for option in RAISED for word in (option, "1000000")]
-    command = [str(bench.triad), "serve", "--json", "--port", "0", "--data", str(bench.scratch), *limits]
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        assert process.stdout
-        ready = json.loads(process.stdout.readline())
-        port = urlsplit(ready["url"]).port or 0
-        try:
-            request(HTTPConnection("127.0.0.1", port), "/health")
-            yield Server(process.pid, port, ready["owner_link"], time.perf_counter() - start)
-        finally:
-            process.terminate()
-
-
-def request(http: HTTPConnection, path: str, cookie: str = "", **form: str) -> tuple[HTTPResponse, str]:
-    headers = {"cookie": cookie, "content-type": "application/x-www-form-urlencoded"}
-    http.request("POST" if form else "GET", path, urlencode(form) or None, headers)
-    response = http.getresponse()
-    body = response.read().decode()
-    assert response.status < 400, body
-    return response, body
-
-
-def cookie_of(response: HTTPResponse) -> str:
-    return response.headers["set-cookie"].split(";")[0]
 
 
 @dataclass
@@ -90,15 +46,10 @@ class Screen(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         assert isinstance(transport, asyncio.Transport)
         self.transport = transport
-        transport.write(
-            f"GET {self.table.path}/live?screen=table HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\n"
-            f"Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {'A' * 22}==\r\n"
-            f"Cookie: {self.table.cookies[self.seat]}\r\n\r\n".encode()
-        )
+        transport.write(opening_handshake(self.table.path, self.table.cookies[self.seat]))
 
-    def send(self, payload: bytes, opcode: int = 1) -> None:
-        size = bytes([0x80 | len(payload)]) if len(payload) < 126 else b"\xfe" + len(payload).to_bytes(2)
-        self.transport.write(bytes([0x80 | opcode]) + size + bytes(4) + payload)
+    def send(self, payload: bytes) -> None:
+        self.transport.write(frame(payload))
 
     def command(self, text: str) -> None:
         self.commands += 1
@@ -116,8 +67,8 @@ class Screen(asyncio.Protocol):
             end = start + (int.from_bytes(data[2:start]) if start > 2 else data[1])
             if len(data) < end:
                 break
-            if data[0] & 15 == 9:
-                self.send(b"", opcode=10)
+            if data[0] & 15 == PING:
+                self.transport.write(frame(b"", PONG))
             elif data[0] & 0x80:
                 self.receive(self.message + data[start:end])
                 self.message = b""
