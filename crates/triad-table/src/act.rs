@@ -2,10 +2,11 @@
 
 use jiff::Zoned;
 use serde::Serialize;
+use triad_rules::check::Verdict;
 use triad_rules::dice::{Dice, Face};
 use triad_rules::document::Resolver;
 use triad_rules::fight::narration::{Line, Tone, narrate};
-use triad_rules::fight::{Condition, Fight, FighterId, Log, Need, Scene};
+use triad_rules::fight::{Condition, Fight, FighterId, Log, Need, Report, Scene};
 use triad_rules::name::list;
 use triad_rules::rules::Rules;
 
@@ -143,6 +144,12 @@ impl<'a> Act<'a> {
                 told.extend(narrate(self.table.scene(), &self.table.lens(*reader), &reports));
             }
         }
+    }
+
+    /// How the latest check that has not been told yet came out.
+    pub fn last_verdict(&self) -> Option<Verdict> {
+        let verdict = |report: &Report| if let Report::Check { verdict, .. } = report { Some(*verdict) } else { None };
+        self.log.reports().iter().rev().find_map(verdict)
     }
 
     pub fn tell_all(&mut self, tone: Tone, text: String) {

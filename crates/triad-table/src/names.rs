@@ -81,6 +81,28 @@ impl Act<'_> {
         }
     }
 
+    /// Splits "Aiko, Rin=2 days" into the names and the rest. The `=` may be left out, and then so may the names.
+    pub fn names_and_rest<'t>(&self, args: &'t str) -> (&'t str, &'t str) {
+        if let Some((names, rest)) = args.split_once('=') {
+            return (names.trim(), rest.trim());
+        }
+        let crowds = self.crowds();
+        let known = || self.visible().map(|(name, _)| name).chain(crowds.iter().map(|(name, _)| name));
+        let (mut words, mut rest) = (Words::new(args), args.trim());
+        while words.exactly(known().map(|name| (name, ()))).is_some() {
+            rest = words.rest();
+            words.keyword("and");
+        }
+        (args.trim().strip_suffix(rest).unwrap_or_default().trim_end_matches([' ', ',']), rest)
+    }
+
+    /// As [`names_and_rest`](Self::names_and_rest), for a command that needs both.
+    pub fn both_sides<'t>(&self, args: &'t str, example: &str) -> Done<(&'t str, &'t str)> {
+        let (names, rest) = self.names_and_rest(args);
+        require!(!names.is_empty() && !rest.is_empty(), "write it like `{example}`");
+        Ok((names, rest))
+    }
+
     pub fn controls(&self, id: FighterId) -> bool {
         self.is_gm() || self.table.seat(id).player == Some(self.who)
     }

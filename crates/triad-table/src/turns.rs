@@ -3,13 +3,14 @@
 use triad_rules::dice::{DiceError, Face, RealDice, Throw};
 use triad_rules::fight::narration::{Line, Tone};
 use triad_rules::fight::tactics::Finish;
-use triad_rules::fight::{Action, FighterId, Need, Purpose, Question, Refusal, Rerolls, Stance};
+use triad_rules::fight::{Action, FighterId, Need, Purpose, Question, Refusal, Rerolls, Rolled, Stance};
 use triad_rules::name::count;
 
 use crate::act::Act;
 use crate::reply::{Done, refuse, require};
 use crate::state::Secrecy;
 use crate::table::Table;
+use crate::view::WAITING_FOR_GM;
 
 impl Table {
     /// A hidden fighter's turn never holds up the order, so it takes its action when its keeper chooses.
@@ -98,16 +99,22 @@ impl Act<'_> {
         loop {
             let need = self.table.fight().need(self.table.scene());
             let Need::Roll { who, purpose, throw } = need else { return Ok(need) };
-            let pledged = if purpose == Purpose::Initiative { self.take_pledge(who) } else { Vec::new() };
-            let (mut faces, takes_real_dice) = (Vec::new(), purpose != Purpose::RollOff && self.controls(who));
-            let (total, is_real) = match self.roll_real(throw, pledged, takes_real_dice, &mut faces)? {
-                Some(total) => (total, true),
-                None => (throw.roll(self.dice, |face| faces.push(face))?, false),
-            };
-            self.has_rolled = true;
+            let Rolled { total, faces, is_real, .. } = self.roll_for(who, purpose, throw)?;
             let (fight, scene, log) = self.engine();
             fight.roll(scene, total, &faces, is_real, log);
         }
+    }
+
+    /// One roll, on real dice if there are any for it.
+    pub fn roll_for(&mut self, who: FighterId, purpose: Purpose, throw: Throw) -> Done<Rolled> {
+        let pledged = if purpose == Purpose::Initiative { self.take_pledge(who) } else { Vec::new() };
+        let (mut faces, takes_real_dice) = (Vec::new(), purpose != Purpose::RollOff && self.controls(who));
+        let (total, is_real) = match self.roll_real(throw, pledged, takes_real_dice, &mut faces)? {
+            Some(total) => (total, true),
+            None => (throw.roll(self.dice, |face| faces.push(face))?, false),
+        };
+        self.has_rolled = true;
+        Ok(Rolled { throw, faces, total, is_real })
     }
 
     /// What a fighter set aside for its next initiative roll: the bonus goes to its slot, and the dice are returned.
@@ -228,9 +235,9 @@ impl Act<'_> {
     }
 
     fn put_question(&mut self, who: FighterId, question: Question) {
-        self.tell(|table, reader| {
-            let text = table.question_text(who, question);
-            table.knows(reader, who).then(|| Line::new(Tone::Action, text))
+        self.tell(|table, reader| match table.knows(reader, who) {
+            true => Some(Line::new(Tone::Action, table.question_text(who, question))),
+            false => table.waits_for_gm(reader).then(|| Line::new(Tone::Aside, WAITING_FOR_GM)),
         });
     }
 

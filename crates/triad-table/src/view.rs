@@ -3,12 +3,14 @@
 use serde::Serialize;
 use triad_rules::fight::narration::Lens;
 use triad_rules::fight::{Effect, Entrant, FighterId, Need, Question, Stance, State};
-use triad_rules::name::count;
+use triad_rules::name::{count, list};
 use triad_rules::text::Grid;
 
 use crate::entry::Reader;
 use crate::state::{MemberId, Review, Role};
 use crate::table::Table;
+
+pub(crate) const WAITING_FOR_GM: &str = "Waiting for the GM.";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct View {
@@ -21,6 +23,8 @@ pub struct View {
     /// Everyone at the table, in a fight or not.
     pub fighters: Vec<FighterView>,
     pub question: Option<QuestionView>,
+    /// Someone whose numbers are secret has been asked a question. What it is would tell what they can do.
+    pub waits_for_gm: bool,
     /// The check that the GM is waiting for, and from whom.
     pub call: Option<(String, Vec<String>)>,
 }
@@ -112,6 +116,13 @@ impl Table {
         }
     }
 
+    /// Whether the reader has seen an action stop for a question that is not theirs to hear.
+    pub(crate) fn waits_for_gm(&self, reader: Reader) -> bool {
+        let Need::Choice { who, .. } = self.fight().need(self.scene()) else { return false };
+        let sees_actor = self.fight().under_way().is_some_and(|(actor, _)| self.sees(reader, actor));
+        !self.knows(reader, who) && (self.sees(reader, who) || sees_actor)
+    }
+
     pub fn view(&self, member: MemberId) -> View {
         self.view_for(self.reader(member), self.role_of(member))
     }
@@ -124,7 +135,10 @@ impl Table {
     fn view_for(&self, reader: Reader, role: Role) -> View {
         let round = &self.fight().round;
         let name = |id: &FighterId| self.sees(reader, *id).then(|| self.seat(*id).name.clone());
-        let order = round.order.iter().enumerate().filter_map(|(at, slot)| {
+        let mut slots: Vec<_> = round.order.iter().enumerate().collect();
+        // Those who have acted keep their places when their numbers change.
+        slots[..round.turn().unwrap_or(0)].sort_by_key(|(_, slot)| std::cmp::Reverse(slot.rank(self.scene())));
+        let order = slots.into_iter().filter_map(|(at, slot)| {
             let (name, is_known) = match &slot.who {
                 Entrant::Marker(name) => (name.to_string(), true),
                 Entrant::Fighter(id) => (name(id)?, self.knows(reader, *id)),
@@ -152,6 +166,7 @@ impl Table {
             order: order.collect(),
             fighters: seen.map(|(id, _)| self.fighter_view(reader, id)).collect(),
             question,
+            waits_for_gm: self.waits_for_gm(reader),
             call: call.map(|call| (call.check.clone(), call.waiting_for.iter().filter_map(name).collect())),
         }
     }
@@ -236,6 +251,13 @@ pub(crate) fn describe_effect(effect: &Effect) -> String {
 }
 
 impl View {
+    /// What the table is waiting for, besides the turn.
+    pub fn waiting(&self) -> Vec<String> {
+        let question = self.question.iter().map(|question| question.text.clone());
+        let call = self.call.iter().map(|(check, who)| format!("The GM wants {check} from {}.", list(who, "and")));
+        question.chain(self.waits_for_gm.then(|| WAITING_FOR_GM.to_owned())).chain(call).collect()
+    }
+
     /// The tracker as text: those in the order first, and then everyone else.
     pub fn grids(&self) -> Vec<Grid> {
         let ratio = |label: &str, left: Option<i64>, full: Option<i64>| match left.zip(full) {

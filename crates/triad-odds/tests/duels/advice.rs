@@ -62,7 +62,8 @@ fn wounds_and_the_order_of_the_round_count() {
     // Whoever lands a blow wins, and Brandt may act twice before Aiko does again if he has yet to act in this round.
     fight.conditions[AIKO].wounds = Health(69);
     let leading = top(&fight);
-    fight.reorder(&scene, 1, |slot| slot.initiative = Some(9));
+    fight.withdraw(&scene, 1, &mut Log::off());
+    fight.enter(&scene, Slot { initiative: Some(9), ..Slot::of(BRANDT) });
     assert!(top(&fight) > leading + 0.05);
 }
 

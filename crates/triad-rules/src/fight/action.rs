@@ -62,6 +62,8 @@ pub enum Action {
         spend: Spend,
         rival: FighterId,
         rival_request: Box<CheckRequest>,
+        #[serde(default)]
+        rival_spend: Spend,
     },
     /// The fighter suffers a fall, a crash or the like (X5).
     Accident {

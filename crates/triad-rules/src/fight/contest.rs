@@ -92,7 +92,7 @@ impl<C: Conditions> Run<'_, C> {
 
     pub(super) fn rival_check(&self, rival: FighterId) -> Option<Check> {
         match self.action {
-            Action::Contest { rival_request, .. } => self.requested(rival, rival_request, &Spend::default()),
+            Action::Contest { rival_request, rival_spend, .. } => self.requested(rival, rival_request, rival_spend),
             _ => self.wrestling(rival, &Spend::default()),
         }
     }

@@ -1,11 +1,14 @@
 //! The order of a round (C7).
 
+use std::cmp::Reverse;
+
 use serde::{Deserialize, Serialize};
 
 use super::procedure::Shown;
 use super::round::Phase;
 use super::{Conditions, EffectKind, Fight, FighterId, Log, Need, Purpose, Report, Round, Scene};
-use crate::dice::Throw;
+use crate::dice::{Face, Throw};
+use crate::quantity::Health;
 use crate::rules::is_default;
 use crate::working::Working;
 
@@ -85,8 +88,10 @@ impl Fight {
             Phase::Arrival { turn, unrolled } => (turn, order.len() - *unrolled),
             _ => return order.push(slot),
         };
-        let after = order[..settled].iter().rposition(|other| other.rank(scene) >= slot.rank(scene));
-        let at = after.map_or(0, |after| after + 1);
+        // After a `reorder`, those who have acted may rank below those who have not.
+        let part = if slot.rank(scene) > order[*current].rank(scene) { 0..*current } else { *current + 1..settled };
+        let after = order[part.clone()].iter().rposition(|other| other.rank(scene) >= slot.rank(scene));
+        let at = part.start + after.map_or(0, |after| after + 1);
         order.insert(at, slot);
         *current += usize::from(at <= *current);
     }
@@ -114,18 +119,28 @@ impl Fight {
         arrivals.into_iter().for_each(|slot| self.enter(scene, slot));
     }
 
-    /// Gives an entry a new place. If the turn is its own, it keeps it.
+    /// Gives an entry a new number. Only those whose turn is yet to come change places, so nobody gains or loses one.
     pub fn reorder(&mut self, scene: &Scene, at: usize, change: impl FnOnce(&mut Slot)) {
-        let round = &mut self.round;
-        change(&mut round.order[at]);
-        match round.phase {
-            // Moving the current turn would skip or repeat others, so its new number counts from the next round.
-            Phase::Turn(current) if current != at => {
-                let slot = round.order.remove(at);
-                round.phase = Phase::Turn(current - usize::from(at < current));
-                self.enter(scene, slot);
-            }
-            _ => {}
+        change(&mut self.round.order[at]);
+        if let Phase::Turn(current) = self.round.phase {
+            self.round.order[current + 1..].sort_by_key(|slot| Reverse(slot.rank(scene)));
+        }
+    }
+
+    /// Gives an entry the initiative of a new roll, as [`reorder`](Self::reorder) does.
+    pub fn reroll(&mut self, scene: &Scene, at: usize, total: i64, faces: &[Face], is_real: bool, log: &mut Log) {
+        self.set_initiative(scene, at, total, Shown { faces, is_real }, log);
+        self.reorder(scene, at, |_| ());
+    }
+
+    /// After a change of order, gives the turn to whoever now comes first, unless its holder has begun to use it.
+    pub fn reopen_turn(&mut self, scene: &Scene, log: &mut Log) {
+        let Phase::Turn(current) = self.round.phase else { return };
+        let Some(holder) = self.round.order[current].fighter().map(|id| &mut self.conditions[id]) else { return };
+        if !holder.has_acted && holder.stance.is_none() && holder.bought_health == Health::ZERO {
+            holder.forget_turn();
+            self.round.order[current..].sort_by_key(|slot| Reverse(slot.rank(scene)));
+            self.seek_turn(scene, current, log);
         }
     }
 

@@ -2,12 +2,18 @@
 
 use super::{Attack, Called, Defence, Spend, Style};
 use crate::diagnostic::Diagnostic;
-use crate::name::Name;
+use crate::dice::Reading;
+use crate::name::{Name, list};
 use crate::quantity::Energy;
 use crate::rules::{Rules, ShotEffect};
 use crate::score::CheckRequest;
 use crate::sheet::Character;
 use crate::words::Words;
+
+const ENERGY: [&str; 2] = ["energy", "ep"];
+
+/// `None` if the next words are something else.
+type Read<T> = Result<Option<T>, Diagnostic>;
 
 /// What any roll may carry: "+2", "harder 1", "energy 20", "raise body 2", "health 6".
 #[derive(Clone, Debug, Default)]
@@ -37,13 +43,13 @@ impl Extras {
             self.easier += words.number_after("easier")?;
         } else if words.keyword("harder") || words.keyword("penalty") {
             self.easier -= words.number_after("harder")?;
-        } else if words.keyword("energy") {
+        } else if let Some(amount) = read_energy(words)? {
             let each = energy.and_then(|it| it.bonus_cost).map(|Energy(cost)| cost);
-            self.spend.bonus += lots(words.number_after("energy")?, each, "Energy is spent on a bonus")?;
+            self.spend.bonus += lots(amount, each, "Energy is spent on a bonus")?;
         } else if words.keyword("health") {
             self.spend.health +=
                 lots(words.number_after("health")?, energy.map(|it| it.health_bought.0), "Health is bought")?;
-        } else if words.keyword("raise") {
+        } else if words.keyword("raise") || words.keyword("boost") {
             let stat = words.need("stat", rules.stats.keys().map(|name| (name, name.clone())))?;
             let by = spare_number(words)?.unwrap_or(1) as u32;
             if self.spend.stat.replace(Box::new((stat, by))).is_some() {
@@ -56,25 +62,50 @@ impl Extras {
     }
 }
 
-/// Takes "2 easier" or "2 harder".
-fn read_ease(words: &mut Words) -> Result<Option<i64>, Diagnostic> {
+/// Takes a number and then one of these words, and returns the number and what the word stands for.
+fn number_before<T>(words: &mut Words, units: impl IntoIterator<Item = (&'static str, T)>) -> Read<(i64, T)> {
     let mut ahead = *words;
     let Some(number) = ahead.number()? else { return Ok(None) };
-    let way = [("easier", number), ("harder", -number)].into_iter().find(|(word, _)| ahead.keyword(word));
-    if way.is_some() {
+    let unit = units.into_iter().find(|(word, _)| ahead.keyword(word));
+    if unit.is_some() {
         *words = ahead;
     }
-    Ok(way.map(|(_, easier)| easier))
+    Ok(unit.map(|(_, meaning)| (number, meaning)))
+}
+
+/// Takes "2 easier" or "2 harder".
+fn read_ease(words: &mut Words) -> Read<i64> {
+    Ok(number_before(words, [("easier", 1), ("harder", -1)])?.map(|(number, sign)| number * sign))
+}
+
+/// Takes "energy 10" or "10 energy", with or without "spend".
+fn read_energy(words: &mut Words) -> Read<i64> {
+    let mut ahead = *words;
+    ahead.keyword("spend");
+    let amount = match ENERGY.iter().any(|word| ahead.keyword(word)) {
+        true => Some(ahead.number_after("energy")?),
+        false => number_before(&mut ahead, ENERGY.map(|word| (word, ())))?.map(|(amount, ())| amount),
+    };
+    if amount.is_some() {
+        *words = ahead;
+    }
+    Ok(amount)
 }
 
 /// Takes a number unless it is needed by the next word, as it is in "vital 2 harder" and not in "cover 2 harder 1".
-fn spare_number(words: &mut Words) -> Result<Option<i64>, Diagnostic> {
+fn spare_number(words: &mut Words) -> Read<i64> {
     let (mut ahead, mut is_needed) = (*words, false);
-    while read_ease(&mut ahead)?.is_some() {
+    while read_ease(&mut ahead)?.is_some() || number_before(&mut ahead, ENERGY.map(|word| (word, ())))?.is_some() {
         is_needed = true;
     }
     is_needed &= ahead.number()?.is_none();
     if is_needed { Ok(None) } else { words.number() }
+}
+
+/// Advice for when no name is near to what was typed.
+fn or_list<'a>(mistake: Diagnostic, what: &str, names: impl IntoIterator<Item = &'a Name>) -> Diagnostic {
+    let fix = mistake.fix.clone().unwrap_or_else(|| format!("the {what} are {}", list(names, "and")));
+    mistake.fix(fix)
 }
 
 fn lots(amount: i64, each: Option<i64>, what: &str) -> Result<u32, Diagnostic> {
@@ -93,11 +124,15 @@ impl Attack {
         let (mut attack, mut extras) = (Self::default(), Extras::default());
         let weapons = || attacker.weapons.iter().map(|weapon| (&weapon.name, weapon.id));
         let modifiers = || rules.modifiers.keys().zip(0..);
+        let synonyms =
+            || rules.modifiers.values().zip(0..).flat_map(|(it, at)| it.also.iter().map(move |name| (name, at)));
         while !words.is_empty() {
             let (mut weapon, mut modifier) = (words.exactly(weapons()), None);
             if weapon.is_some() {
-            } else if let Some(exact) = words.exactly(modifiers()) {
+            } else if let Some(exact) = words.exactly(modifiers().chain(synonyms())) {
                 modifier = Some(exact);
+            } else if words.keyword("called shot") {
+                modifier = Some(words.need("called shot", modifiers().chain(synonyms()))?);
             } else if words.keyword("with") || words.keyword("and") {
                 weapon = Some(words.need("weapon", weapons())?);
             } else if words.keyword("total attack") || words.keyword("total") {
@@ -113,7 +148,8 @@ impl Attack {
                     weapons().map(|(name, id)| (name, Ok(id))).chain(modifiers().map(|(name, at)| (name, Err(at))));
                 let Some(found) = words.name(either)? else {
                     let names = weapons().map(|(name, _)| name).chain(rules.modifiers.keys()).map(Name::as_str);
-                    return Err(words.unknown("weapon or modifier", names.chain(Self::WORDS).chain(Extras::WORDS)));
+                    let mistake = words.unknown("weapon or modifier", names.chain(Self::WORDS).chain(Extras::WORDS));
+                    return Err(or_list(mistake, "modifiers", rules.modifiers.keys()));
                 };
                 (weapon, modifier) = (found.ok(), found.err());
             }
@@ -159,6 +195,17 @@ impl Defence {
     }
 }
 
+/// Takes "8", "vs 8" or "tn 8", in a game whose rolls have a number to reach.
+fn read_target(rules: &Rules, words: &mut Words) -> Read<i64> {
+    let mut ahead = *words;
+    _ = ["vs", "against", "tn", "dn", "dc"].iter().any(|word| ahead.keyword(word));
+    let number = ahead.number()?.filter(|_| rules.dice.reading != Reading::Sum);
+    if number.is_some() {
+        *words = ahead;
+    }
+    Ok(number)
+}
+
 #[derive(Clone, Copy)]
 enum Part {
     Trait,
@@ -181,7 +228,18 @@ impl CheckRequest {
                 request.set_difficulty(number.map_or_else(named, Ok)?)?;
                 *words = ahead;
             } else if !extras.read_one(rules, words)? && !words.keyword("with") && !words.keyword("and") {
-                let (name, part) = words.need("stat, skill or difficulty", known())?;
+                if let Some(number) = read_target(rules, words)? {
+                    request.set_difficulty(Name::new(&number.to_string()))?;
+                    continue;
+                }
+                let (name, part) = words.need("stat, skill or difficulty", known()).map_err(|mistake| {
+                    let may_be_difficulty = !request.traits.is_empty() && words.name(known()).is_ok();
+                    if may_be_difficulty {
+                        or_list(mistake, "difficulties", rules.difficulties.keys())
+                    } else {
+                        mistake
+                    }
+                })?;
                 match part {
                     Part::Spec => request.spec = Some(name.clone()),
                     Part::Difficulty => request.set_difficulty(name.clone())?,

@@ -254,7 +254,11 @@ impl<'a, C: Conditions> Run<'a, C> {
         match action {
             Action::Attack(attack) => self.declare(attack),
             Action::Escape { .. } | Action::MindAttack { .. } | Action::BreakContact { .. } => self.then(Step::OwnRoll),
-            Action::Check { .. } | Action::Contest { .. } => self.then(Step::OwnRoll),
+            Action::Check { .. } => self.then(Step::OwnRoll),
+            Action::Contest { rival, rival_spend, .. } => {
+                self.stage().pay(*rival, rival_spend);
+                self.then(Step::OwnRoll);
+            }
             Action::Accident { .. } => self.accident(),
             Action::Heal { target, amount } => {
                 let defers = self.defers;

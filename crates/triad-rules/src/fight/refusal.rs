@@ -116,8 +116,9 @@ impl<'a> Referee<'a> {
             Action::BreakContact { .. } => impossible_if!(own.intruder.is_none(), "no mind is in contact with {name}"),
             Action::Check { request, .. } | Action::Contest { request, .. } => {
                 let mut mistake = self.character.check(rules, request).err();
-                if let Action::Contest { rival, rival_request, .. } = action {
+                if let Action::Contest { rival, rival_request, rival_spend, .. } = action {
                     impossible_if!(*rival == self.actor, "{name} cannot be its own rival");
+                    self.fight.spending_refusal(self.scene, *rival, rival_spend).map_or(Ok(()), Err)?;
                     mistake = mistake.or(self.scene.character(*rival).check(rules, rival_request).err());
                 }
                 if let Some(mistake) = mistake {
@@ -256,7 +257,14 @@ impl<'a> Referee<'a> {
             let is_wrestling = attack.style != Style::Strike;
             forbidden_if!(is_wrestling && weapon.kind != WeaponKind::Unarmed, "wrestling is done unarmed");
             let reach = if attack.has(rules, ShotEffect::TwoTargets) { 2 } else { 1 + weapon.effects.further_targets };
-            forbidden_if!(attack.targets.len() as i64 > reach, "{} reaches {}", weapon.name, count(reach, "target"));
+            let advice = || {
+                let for_two = rules.modifiers.iter().find(|(_, it)| it.effect == Some(ShotEffect::TwoTargets));
+                for_two
+                    .filter(|_| attack.targets.len() == 2)
+                    .map_or(String::new(), |it| format!(", or 2 with `{}`", it.0))
+            };
+            let is_too_many = attack.targets.len() as i64 > reach;
+            forbidden_if!(is_too_many, "{} reaches {}{}", weapon.name, count(reach, "target"), advice());
             self.allowed_modifiers(attack, weapon)?;
         }
         for &id in &attack.targets {

@@ -24,6 +24,10 @@ impl Log {
         self.0.is_some()
     }
 
+    pub fn reports(&self) -> &[Report] {
+        self.0.as_deref().unwrap_or_default()
+    }
+
     /// The reports so far, which it then forgets.
     pub fn take(&mut self) -> Vec<Report> {
         self.0.as_mut().map(std::mem::take).unwrap_or_default()

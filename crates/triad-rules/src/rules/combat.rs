@@ -274,6 +274,9 @@ pub struct Tire {
 pub struct Modifier {
     pub harder: i64,
     pub about: String,
+    /// Other words that name it in an attack.
+    #[serde(skip_serializing_if = "is_default")]
+    pub also: Vec<Name>,
     /// In place of `harder` for a ranged weapon.
     pub ranged_harder: Option<i64>,
     /// The attacker may name any penalty from 1 up to this.

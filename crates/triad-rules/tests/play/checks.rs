@@ -39,7 +39,17 @@ impl Bout {
     #[track_caller]
     fn contest(&mut self, words: [&str; 2], faces: &[Face]) -> Ordering {
         let (request, rival_request) = (self.request(ANA, words[0]).into(), self.request(BO, words[1]).into());
-        let won = self.act(ANA, Action::Contest { request, spend: Spend::default(), rival: BO, rival_request }, faces);
+        let won = self.act(
+            ANA,
+            Action::Contest {
+                request,
+                spend: Spend::default(),
+                rival: BO,
+                rival_request,
+                rival_spend: Spend::default(),
+            },
+            faces,
+        );
         if won.tie { Ordering::Equal } else { won.success.cmp(&!won.success) }
     }
 }

@@ -28,7 +28,7 @@ pub(super) fn of(view: &View) -> Vec<Button> {
     };
     let mut buttons = match &view.question {
         Some(question) => question.answers.map(|it| button(it, format!("{}: {it}", question.fighter))).into(),
-        None => Vec::from_iter(view.round.map(|_| button("next", "Next turn".into()))),
+        None => Vec::from_iter(view.round.filter(|_| !view.waits_for_gm).map(|_| button("next", "Next turn".into()))),
     };
     buttons.extend(view.call.iter().map(|(check, _)| button("check", format!("Roll {check}"))));
     buttons

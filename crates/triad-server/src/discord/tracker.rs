@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use triad_rules::name::list;
 use triad_table::View;
 
 use super::buttons;
@@ -20,9 +19,7 @@ pub(super) fn message(table_name: &str, view: &View) -> Message {
     let titles = [Some(table_name), view.scene.as_deref(), grids.first().map(|grid| grid.title.as_str())];
     let titles: Vec<String> = titles.into_iter().flatten().map(|title| clip(title, LONGEST_REMARK / 3)).collect();
     let heading = format!("**{}**", escape(&titles.join(" · ")));
-    let question = view.question.iter().map(|question| question.text.clone());
-    let call = view.call.iter().map(|(check, who)| format!("The GM wants {check} from {}.", list(who, "and")));
-    let waiting: String = question.chain(call).map(|line| format!("\n{}", remark(&line))).collect();
+    let waiting: String = view.waiting().iter().map(|line| format!("\n{}", remark(line))).collect();
 
     let mut rows = Vec::new();
     for (at, grid) in grids.iter().enumerate() {

@@ -3,6 +3,7 @@
 use triad_rules::fight::narration::{Line, Tone};
 use triad_rules::fight::{Action, Attack, Extras, FighterId, Stance, Style};
 use triad_rules::quantity::{Energy, Health};
+use triad_rules::rules::WeaponKind;
 use triad_rules::words::Words;
 
 use super::Does::{Deed, Plan};
@@ -15,32 +16,29 @@ use crate::state::Role::{Gm, Player};
 type Planned = Done<(FighterId, Action)>;
 
 pub(super) const VERBS: &[Verb] = &[
-    Verb::new("attack", Player, Plan(|act, command| attack(act, command, Style::Strike))).help(
-        "[WHO=]TARGET [and TARGET] [with WEAPON] [MODIFIERS] [total] [energy N] [harder N]",
-        "Attacks. The target defends by itself, unless it has chosen to be asked.",
-        "attack Thug with Katana, vital, energy 10",
-    ),
-    Verb::new("grapple", Player, Plan(|act, command| attack(act, command, Style::Grapple))).help(
-        "[WHO=]TARGET",
-        "Tries to get a hold, which does no damage.",
-        "grapple Thug",
-    ),
-    Verb::new("strangle", Player, Plan(|act, command| attack(act, command, Style::Strangle))).help(
-        "[TARGET]",
-        "Hurts the fighter that you hold, with no attack roll.",
-        "strangle",
-    ),
+    Verb::new("attack", Player, Plan(|act, command| attack(act, command, Style::Strike)))
+        .help(
+            "[WHO=]TARGET [and TARGET] [with WEAPON] [MODIFIERS] [total] [energy N] [harder N]",
+            "Attacks. The target defends by itself, unless it has chosen to be asked.",
+            "attack Thug with Katana, vital, energy 10",
+        )
+        .also(&["hit", "strike"]),
+    Verb::new("shoot", Player, Plan(shoot))
+        .help("[WHO=]TARGET [MODIFIERS]", "Attacks with your first ranged weapon.", "shoot Thug cover 2")
+        .also(&["fire"]),
+    Verb::new("grapple", Player, Plan(|act, command| attack(act, command, Style::Grapple)))
+        .help("[WHO=]TARGET", "Tries to get a hold, which does no damage.", "grapple Thug")
+        .also(&["grab"]),
+    Verb::new("strangle", Player, Plan(|act, command| attack(act, command, Style::Strangle)))
+        .help("[TARGET]", "Hurts the fighter that you hold, with no attack roll.", "strangle")
+        .also(&["crush", "choke"]),
     Verb::new("throw", Player, Plan(|act, command| attack(act, command, Style::Throw))).help(
         "[TARGET] [extra N]",
         "Throws the fighter that you hold. The GM may add damage for the scenery.",
         "throw Thug extra 5",
     ),
     Verb::new("escape", Player, Plan(escape)).help("[WHO] [energy N]", "Tries to break a hold.", "escape energy 10"),
-    Verb::new("release", Player, Plan(|act, it| simply(act, it, Action::Release))).help(
-        "[WHO]",
-        "Lets go of the fighter that you hold.",
-        "release",
-    ),
+    Verb::new("release", Player, Plan(release)).help("[WHO]", "Lets go of the fighter that you hold.", "release"),
     Verb::new("total", Player, Plan(total))
         .help(
             "[WHO=]attack|defense",
@@ -48,8 +46,8 @@ pub(super) const VERBS: &[Verb] = &[
             "total defense",
         )
         .also(&["stance"]),
-    Verb::new("aim", Player, Plan(|act, it| simply(act, it, Action::Aim))).help(
-        "[WHO]",
+    Verb::new("aim", Player, Plan(aim)).help(
+        "[WHO | at TARGET]",
         "Spends the turn aiming. A defence roll spoils it.",
         "aim",
     ),
@@ -91,7 +89,34 @@ pub(super) const VERBS: &[Verb] = &[
 ];
 
 fn simply(act: &mut Act, command: &Command, action: Action) -> Planned {
-    Ok((act.own_fighter(command.args)?, action))
+    let actor = act.own_fighter(command.args)?;
+    require!(act.acting_as.is_none_or(|id| id == actor), "a command is for one character");
+    Ok((actor, action))
+}
+
+/// Aim helps the next attack on anyone (N15), so a target is only checked.
+fn aim(act: &mut Act, command: &Command) -> Planned {
+    let mut words = command.words();
+    let is_at = words.keyword("at");
+    let named = (!words.is_empty()).then(|| act.fighter(words.rest())).transpose()?;
+    let actor = named.filter(|id| !is_at && act.acting_as.is_none() && act.controls(*id));
+    Ok((actor.map_or_else(|| act.actor(), Ok)?, Action::Aim))
+}
+
+/// It may name either side of the hold.
+fn release(act: &mut Act, command: &Command) -> Planned {
+    let held = act.fighter(command.args).ok().filter(|id| act.table.condition(*id).holding.is_none());
+    let holder = held.and_then(|id| act.table.condition(id).held_by).filter(|id| act.controls(*id));
+    holder.map_or_else(|| simply(act, command, Action::Release), |holder| Ok((holder, Action::Release)))
+}
+
+fn shoot(act: &mut Act, command: &Command) -> Planned {
+    let (actor, mut action) = attack(act, command, Style::Strike)?;
+    if let Action::Attack(Attack { weapon: weapon @ None, .. }) = &mut action {
+        let gun = act.table.character(actor).weapons.iter().find(|it| it.kind == WeaponKind::Ranged);
+        *weapon = Some(gun.ok_or_else(|| format!("{} has nothing to shoot with", act.name(actor)))?.id);
+    }
+    Ok((actor, action))
 }
 
 fn attack(act: &mut Act, command: &Command, style: Style) -> Planned {
@@ -102,7 +127,7 @@ fn attack(act: &mut Act, command: &Command, style: Style) -> Planned {
 }
 
 /// "Aiko=Thug 1 and Thug 2 vital", for "Aiko=Thugs vital".
-fn spell_crowd_out(act: &Act, command: &Command) -> Option<String> {
+pub(super) fn spell_crowd_out(act: &Act, command: &Command) -> Option<String> {
     let (actor, rest) = command.args.split_at(command.args.find('=').map_or(0, |at| at + 1));
     let (mut words, crowds) = (Words::new(rest), act.crowds());
     let ids = words.exactly(crowds.iter().map(|(name, ids)| (name, ids)))?;
@@ -116,10 +141,7 @@ fn read_attack(act: &Act, command: &Command, style: Style) -> Planned {
         act.next_fighter(&mut command.words()).is_err().then(|| (actor, held, command.words()))
     };
     let (actor, first, mut words) = held().map_or_else(|| act.actor_and_target(command.args), Ok)?;
-    let mut targets = vec![first];
-    while let Some(target) = further_target(act, &mut words) {
-        targets.push(target);
-    }
+    let targets = with_further_targets(act, first, &mut words);
     let mut attack = Attack::read(act.rules(), act.table.character(actor), &mut words)?;
     require!(attack.extra_damage == 0 || act.is_gm(), "extra damage is the GM's to add");
     attack.targets = targets.into();
@@ -129,12 +151,15 @@ fn read_attack(act: &Act, command: &Command, style: Style) -> Planned {
     Ok((actor, attack.into()))
 }
 
-fn further_target(act: &Act, words: &mut Words) -> Option<FighterId> {
-    let mut ahead = *words;
-    ahead.keyword("and");
-    let target = ahead.exactly(act.visible())?;
-    *words = ahead;
-    Some(target)
+pub(super) fn with_further_targets(act: &Act, first: FighterId, words: &mut Words) -> Vec<FighterId> {
+    let further = || {
+        let mut ahead = *words;
+        ahead.keyword("and");
+        let target = ahead.exactly(act.visible())?;
+        *words = ahead;
+        Some(target)
+    };
+    std::iter::once(first).chain(std::iter::from_fn(further)).collect()
 }
 
 fn escape(act: &mut Act, command: &Command) -> Planned {
@@ -152,7 +177,9 @@ fn break_contact(act: &mut Act, command: &Command) -> Planned {
 }
 
 fn mind(act: &mut Act, command: &Command) -> Planned {
-    let (actor, target, mut words) = act.actor_and_target(command.args)?;
+    let mut words = command.words();
+    words.keyword("attack");
+    let (actor, target, mut words) = act.actor_and_target(words.rest())?;
     let Extras { easier, spend } = Extras::read(act.rules(), &mut words)?;
     act.tell(|table, reader| {
         let seen = |id: FighterId| table.sees(reader, id).then(|| table.seat(id).name.as_str());

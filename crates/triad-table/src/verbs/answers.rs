@@ -17,11 +17,13 @@ pub(super) const VERBS: &[Verb] = &[
         "Asks you before each defence, so that you can spend Energy or decline.",
         "ask on",
     ),
-    Verb::new("defend", Player, Roll(defend)).help(
-        "[SPECIALISATION] [energy N] [health N]",
-        "Defends, when asked. The GM may answer for someone who is away.",
-        "defend energy 10",
-    ),
+    Verb::new("defend", Player, Roll(defend))
+        .help(
+            "[SPECIALISATION] [energy N] [health N]",
+            "Defends, when asked. The GM may answer for someone who is away.",
+            "defend energy 10",
+        )
+        .also(&["dodge", "parry"]),
     Verb::new("decline", Player, Roll(|act, it| answer(act, it, Answer::Decline))).help(
         "",
         "Takes the blow with no defence, when asked.",

@@ -3,6 +3,7 @@
 use similar::{ChangeTag, TextDiff};
 use triad_rules::fight::FighterId;
 use triad_rules::fight::narration::Tone;
+use triad_rules::name::list;
 
 use super::Does::{Deed, Plain};
 use super::{Verb, ledger, sheets};
@@ -18,7 +19,7 @@ pub(super) const VERBS: &[Verb] = &[
         .help("[NAME]", "Shows how a draft differs from the approved sheet.", "diff Aiko")
         .also(&["changes"]),
     Verb::new("approve", Gm, Deed(approve)).help(
-        "NAME[=REVISION]",
+        "[NAME][=REVISION]",
         "Approves a submitted draft. With the revision that you read, it is refused if the draft has changed since.",
         "approve Mei=7",
     ),
@@ -33,10 +34,23 @@ pub(super) const VERBS: &[Verb] = &[
 ];
 
 fn with_draft(act: &Act, name: &str) -> Done<(FighterId, String)> {
-    let id = if name.is_empty() { act.builder()? } else { act.own_fighter(name)? };
+    let id = match name {
+        "" if act.is_gm() && act.acting_as.is_none() => only_submitted(act)?,
+        "" => act.builder()?,
+        name => act.own_fighter(name)?,
+    };
     match &sheets::papers(act, id)?.draft {
         Some(draft) => Ok((id, draft.to_string())),
         None => refuse!("{} has no changes waiting", act.name(id)),
+    }
+}
+
+fn only_submitted(act: &Act) -> Done<FighterId> {
+    let submitted = act.table.state.papers.iter().filter(|(_, papers)| papers.review == Review::Submitted);
+    match submitted.map(|(id, _)| *id).collect::<Vec<_>>()[..] {
+        [id] => Ok(id),
+        [] => refuse!("nothing is submitted; name a character"),
+        ref several => refuse!("name one of {}", list(several.iter().map(|id| act.name(*id)), "or")),
     }
 }
 
@@ -78,6 +92,7 @@ fn diff(act: &mut Act, command: &Command) -> Done {
         .for_each(|cost| act.answer(Tone::Plain, format!("{} points: {:+}.", cost.pool.title_case(), cost.points.0)));
     sheets::mention_problems(act, &character);
     character.notices.iter().for_each(|notice| act.answer(Tone::Aside, format!("Note: {}", notice.message)));
+    act.reply.grids.push(character.balance());
     if let Review::Returned(note) = &papers.review {
         act.answer(Tone::Failure, format!("Sent back: {note}"));
     }
@@ -86,7 +101,6 @@ fn diff(act: &mut Act, command: &Command) -> Done {
 
 fn approve(act: &mut Act, command: &Command) -> Done {
     let (name, revision) = command.sides();
-    require!(!name.is_empty(), "say whose sheet to approve");
     let (id, draft) = with_draft(act, name)?;
     let (name, papers) = (act.name(id), sheets::papers(act, id)?.clone());
     match revision.map(integer).transpose()? {
@@ -114,7 +128,7 @@ fn approve(act: &mut Act, command: &Command) -> Done {
 }
 
 fn send_back(act: &mut Act, command: &Command) -> Done {
-    let (name, Some(note)) = command.sides() else { refuse!("say why, as in `return Mei=Too many guns`") };
+    let (name, note) = act.both_sides(command.args, "return Mei=Too many guns")?;
     let (id, _) = with_draft(act, name)?;
     act.papers_mut(id).review = Review::Returned(note.to_owned());
     act.tell_keepers_plain(id, format!("The GM sends {} back: {note}", act.name(id)));

@@ -101,7 +101,7 @@ fn modifiers(rules: &Rules, _: &Name) -> Vec<Item> {
     rows.collect()
 }
 
-fn browse(act: &mut Act, command: &Command) -> Done {
+pub(super) fn browse(act: &mut Act, command: &Command) -> Done {
     let (rules, mut words) = (act.table.rules().clone(), command.words());
     if words.is_empty() {
         let kinds = list(KINDS.map(|kind| kind.0), "and");

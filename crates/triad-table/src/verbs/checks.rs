@@ -1,9 +1,9 @@
 //! Dice, checks and contests, in a fight or out of one.
 
-use triad_rules::dice::{Expression, RealDice};
+use triad_rules::dice::{Dice, Expression, RealDice};
 use triad_rules::fight::narration::{Line, Tone};
-use triad_rules::fight::{Action, FighterId};
-use triad_rules::name::{Name, list};
+use triad_rules::fight::{Action, Extras, FighterId, Rolled};
+use triad_rules::name::{key_of, list};
 use triad_rules::score::CheckRequest;
 use triad_rules::words::Words;
 
@@ -11,17 +11,18 @@ use super::Does::{Plan, Roll};
 use super::Verb;
 use crate::act::Act;
 use crate::command::Command;
-use crate::reply::{Done, refuse, require};
+use crate::reply::{Done, require};
 use crate::state::Role::{Gm, Player};
-use crate::state::{Call, Secrecy, Untrained};
+use crate::state::{Call, Seat, Secrecy, Untrained};
+use crate::table::Table;
 
-const SECRECY: &[&str] = &["gm", "blind"];
+pub(super) const SECRECY: &[&str] = &["gm", "blind"];
 
 pub(super) const VERBS: &[Verb] = &[
     Verb::new("roll", Player, Roll(roll))
         .help(
-            "DICE",
-            "Rolls dice, or makes a check. With /gm only you and the GM see it, and with /blind only the GM.",
+            "[DICE]",
+            "Rolls dice, or makes a check. Alone, it rolls the game's own dice, or the check that is called for. With /gm only you and the GM see it, and with /blind only the GM.",
             "roll/gm 2d6+3",
         )
         .also(&["r"])
@@ -33,17 +34,10 @@ pub(super) const VERBS: &[Verb] = &[
             "check body Acrobatics difficult",
         )
         .switches(SECRECY),
-    Verb::new("contest", Player, Plan(contest))
-        .help(
-            "[WHO=]RIVAL CHECK [vs CHECK]",
-            "Sets your check against a rival's. It takes /gm and /blind.",
-            "contest Thug Stealth vs mind",
-        )
-        .switches(SECRECY),
     Verb::new("call", Gm, Roll(call))
         .help(
-            "CHECK",
-            "Asks the whole party for a check. /now rolls for all who have not, /blind does so unseen, and /end drops it.",
+            "[NAMES=]CHECK",
+            "Asks the whole party, or those named, for a check. /now rolls for all who have not, /blind does so unseen, and /end drops it.",
             "call mind difficult",
         )
         .switches(&["gm", "blind", "now", "end"]),
@@ -57,59 +51,75 @@ pub(super) fn is_check(text: &str) -> bool {
 }
 
 fn roll(act: &mut Act, command: &Command) -> Done {
-    if is_check(command.args) {
+    if is_check(command.args) || (command.args.is_empty() && owed_check(act).is_some()) {
         let (actor, action) = check(act, command)?;
         return super::take(act, actor, action);
     }
-    require!(!command.args.is_empty(), "say what to roll, as in `roll 2d6`");
-    let expression: Expression = command.args.parse()?;
-    let is_real = !act.faces.is_empty();
-    let roll = if is_real {
-        let mut dice = RealDice::new(std::mem::take(&mut act.faces));
-        let roll = expression.roll(&mut dice)?;
-        dice.finish()?;
-        roll
-    } else {
-        expression.roll(act.dice)?
+    let expression: Option<Expression> = (!command.args.is_empty()).then(|| command.args.parse()).transpose()?;
+    let mut real = (!act.faces.is_empty()).then(|| RealDice::new(std::mem::take(&mut act.faces)));
+    let (throw, is_real) = (act.rules().dice.throw(), real.is_some());
+    let dice: &mut dyn Dice = if let Some(real) = &mut real { real } else { act.dice };
+    let (dice_name, total, working, roll) = match &expression {
+        Some(expression) => {
+            let roll = expression.roll(dice)?;
+            let working = format!("{}{}", roll.working, if is_real { " on real dice" } else { "" });
+            (expression.to_string(), roll.total, working, Some(roll))
+        }
+        None => {
+            let mut faces = Vec::new();
+            let total = throw.roll(dice, |face| faces.push(face))?;
+            (throw.to_string(), total, Rolled { throw, faces, total, is_real }.describe(), None)
+        }
     };
+    real.as_ref().map(RealDice::finish).transpose()?;
     act.has_rolled = true;
-    let comment = roll.comment.as_ref().map_or(String::new(), |comment| format!(" for {comment}"));
-    let working = format!("{}{}", roll.working, if is_real { " on real dice" } else { "" });
+    let comment = roll.as_ref().and_then(|it| it.comment.as_ref()).map_or(String::new(), |it| format!(" for {it}"));
     let (speaker, secrecy, roller) = (act.speaker(), act.secrecy, act.who);
     let name = speaker.map_or_else(|| act.own_name(), |id| act.name(id));
     act.single_out(roller);
     act.tell(|table, reader| match secrecy {
         _ if speaker.is_some_and(|id| !table.sees(reader, id)) => None,
         _ if secrecy.shows(reader, roller) => {
-            let text = format!("{name} rolls {}{comment}{}.", roll.total, secrecy.remark());
+            let text = format!("{name} rolls {total}{comment}{}.", secrecy.remark());
             Some(Line::new(Tone::Action, text).with(&working))
         }
-        _ if reader.member == Some(roller) => {
-            Some(Line::new(Tone::Action, format!("{name} rolls {expression} blind.")))
-        }
+        _ if reader.member == Some(roller) => Some(Line::new(Tone::Action, format!("{name} rolls {dice_name} blind."))),
         _ => None,
     });
     if secrecy.shows(act.reader, roller) {
-        roll.notes.iter().for_each(|note| act.answer(Tone::Aside, note));
+        roll.iter().flat_map(|roll| &roll.notes).for_each(|note| act.answer(Tone::Aside, note));
+        act.attach(serde_json::json!({ "total": total, "working": working }));
         act.attach(roll);
     }
     Ok(())
 }
 
+/// The first of the speaker's characters from whom the GM wants a check.
+fn owed_check(act: &Act) -> Option<FighterId> {
+    let waiting = act.table.state.settings.call.iter().flat_map(|call| &call.waiting_for);
+    waiting.copied().find(|id| act.controls(*id) && act.acting_as.is_none_or(|actor| actor == *id))
+}
+
+/// What these words add to a called check, if they only repeat it or help it along with Energy and the like.
+fn extras_to<'t>(act: &Act, call: &Call, mut words: Words<'t>) -> Option<&'t str> {
+    let mut called = Words::new(&call.check);
+    while words.peek().zip(called.word()).is_some_and(|(typed, called)| key_of(typed) == key_of(called)) {
+        words.word();
+    }
+    Extras::read(act.rules(), &mut words.clone()).is_ok().then(|| words.rest())
+}
+
 fn check(act: &mut Act, command: &Command) -> Done<(FighterId, Action)> {
-    let called = act.table.state.settings.call.clone();
-    let owed = called.iter().flat_map(|call| &call.waiting_for).find(|id| act.controls(**id));
-    let (actor, words) = match owed.filter(|_| command.args.is_empty() && act.acting_as.is_none()) {
-        Some(id) => (*id, command.words()),
+    let (actor, words) = match owed_check(act).filter(|_| command.args.is_empty()) {
+        Some(id) => (id, command.words()),
         None => act.actor_and(command.args)?,
     };
-    // A called check may be helped along with Energy and the like.
-    let only_extras = triad_rules::fight::Extras::read(act.rules(), &mut words.clone()).is_ok();
-    let typed = match called.filter(|call| only_extras && call.waiting_for.contains(&actor)) {
-        Some(mut call) => {
+    let called = act.table.state.settings.call.clone().filter(|call| call.waiting_for.contains(&actor));
+    let typed = match called.and_then(|call| Some((extras_to(act, &call, words)?, call))) {
+        Some((extras, mut call)) => {
             act.secrecy = act.secrecy.max(call.secrecy);
             call.waiting_for.retain(|id| *id != actor);
-            let typed = format!("{} {}", call.check, words.rest());
+            let typed = format!("{} {extras}", call.check);
             act.table.state.settings.call = Some(call).filter(|call| !call.waiting_for.is_empty());
             typed
         }
@@ -125,7 +135,7 @@ pub(super) fn announce_check(act: &mut Act, actor: FighterId, typed: &str) -> Do
     Ok(Action::Check { request: request.into(), spend })
 }
 
-fn announce(act: &mut Act, actor: FighterId, opening: String, typed: &str) {
+pub(super) fn announce(act: &mut Act, actor: FighterId, opening: String, typed: &str) {
     let (secrecy, roller) = (act.secrecy, act.who);
     act.single_out(roller);
     act.tell(|table, reader| {
@@ -136,7 +146,7 @@ fn announce(act: &mut Act, actor: FighterId, opening: String, typed: &str) {
 }
 
 /// C12.
-fn allow_for_training(act: &mut Act, who: FighterId, mut request: CheckRequest) -> Done<CheckRequest> {
+pub(super) fn allow_for_training(act: &mut Act, who: FighterId, mut request: CheckRequest) -> Done<CheckRequest> {
     match (act.table.character(who).untrained_in(act.rules(), &request), act.table.state.settings.untrained) {
         (Some(_), Untrained::Harder(by)) => request.penalty += by,
         (Some(skill), Untrained::Forbidden) if act.controls(who) => {
@@ -145,34 +155,6 @@ fn allow_for_training(act: &mut Act, who: FighterId, mut request: CheckRequest) 
         _ => {}
     }
     Ok(request)
-}
-
-fn contest(act: &mut Act, command: &Command) -> Done<(FighterId, Action)> {
-    let (actor, rival, words) = act.actor_and_target(command.args)?;
-    let typed = words.rest();
-    let split = [" vs ", " vs. ", " against "].into_iter().find_map(|joint| typed.split_once(joint));
-    let (own, theirs) = split.map_or((typed, None), |(own, theirs)| (own, Some(theirs)));
-    let read = |id, text| CheckRequest::read(act.rules(), act.table.character(id), &mut Words::new(text));
-    let (request, spend) = read(actor, own)?;
-    let rival_request = match theirs {
-        Some(theirs) if act.controls(rival) => read(rival, theirs)?.0,
-        Some(theirs) => read(actor, theirs)?.0.for_rival(),
-        None => request.for_rival(),
-    };
-    if !act.controls(rival) {
-        // Whether a rival has anything else is on its sheet, and a refusal would tell.
-        let rules = act.rules();
-        let is_common = |name: &&Name| {
-            rules.stats.contains_key(*name) || rules.skills.contains_key(*name) || rules.derived.contains_key(*name)
-        };
-        if let Some(name) = rival_request.traits.iter().find(|name| !is_common(name)) {
-            refuse!("not everyone has {name}; say what {} rolls, as in `vs soul`", act.name(rival));
-        }
-    }
-    let request = allow_for_training(act, actor, request)?.into();
-    let rival_request = allow_for_training(act, rival, rival_request)?.into();
-    announce(act, actor, format!("{} starts a contest", act.name(actor)), typed);
-    Ok((actor, Action::Contest { request, spend, rival, rival_request }))
 }
 
 fn call(act: &mut Act, command: &Command) -> Done {
@@ -202,12 +184,16 @@ fn call(act: &mut Act, command: &Command) -> Done {
     Ok(())
 }
 
-fn new_call(act: &mut Act, check: &str) -> Done<Call> {
+fn new_call(act: &mut Act, args: &str) -> Done<Call> {
+    let (names, check) = act.names_and_rest(args);
+    let named = (!names.is_empty()).then(|| act.fighters(names)).transpose()?;
     require!(!check.is_empty(), "say what to check, as in `call mind difficult`");
     let table = &act.table;
     let can_roll =
         |id| table.is_approved(id) && table.fight().is_up(table.scene(), id) && !table.character(id).is_vehicle();
-    let party = table.seats().filter(|(id, seat)| !seat.is_npc && seat.held_in.is_none() && can_roll(*id));
+    let is_asked =
+        |id, seat: &Seat| named.as_ref().map_or(!seat.is_npc && seat.held_in.is_none(), |it| it.contains(&id));
+    let party = table.seats().filter(|(id, seat)| is_asked(*id, seat) && can_roll(*id));
     let (mut waiting_for, mut barred) = (Vec::new(), Vec::new());
     for (id, seat) in party {
         let (request, _) = CheckRequest::read(act.rules(), table.character(id), &mut Words::new(check))?;
@@ -218,9 +204,10 @@ fn new_call(act: &mut Act, check: &str) -> Done<Call> {
             false => waiting_for.push(id),
         }
     }
-    require!(!waiting_for.is_empty(), "nobody in the party can make that check");
+    require!(!waiting_for.is_empty(), "none of them can make that check");
     let (text, is_blind) = (format!("The GM calls for a check: {check}."), act.secrecy == Secrecy::Blind);
-    act.tell(|_, reader| (reader.is_gm || !is_blind).then(|| Line::new(Tone::Heading, &text)));
+    let is_told = |table: &Table, reader| !is_blind && waiting_for.iter().any(|id| table.knows(reader, *id));
+    act.tell(|table, reader| (reader.is_gm || is_told(table, reader)).then(|| Line::new(Tone::Heading, &text)));
     if !barred.is_empty() {
         act.tell_gm(format!("Untrained, and so left out: {}.", list(barred, "and")));
     }

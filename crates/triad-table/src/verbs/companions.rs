@@ -127,7 +127,8 @@ fn board(act: &mut Act, command: &Command) -> Done {
             }
         }
     };
-    let is_passenger = words.keyword("passenger") || act.table.condition(vehicle).driver.is_some();
+    let driver = act.table.condition(vehicle).driver;
+    let is_passenger = words.keyword("passenger") || driver.is_some_and(|id| act.table.sees(act.reader, id));
     words.finish()?;
     let (name, machine) = (act.name(actor), act.name(vehicle));
     require!(act.table.character(vehicle).is_vehicle(), "{machine} is not a vehicle");
@@ -148,6 +149,10 @@ fn board(act: &mut Act, command: &Command) -> Done {
     act.perform(actor, FREE_DEED)?;
     act.condition_mut(actor).aboard = Some(vehicle);
     if !is_passenger {
+        // A hidden driver gives way, since a refusal would show that it is there.
+        driver
+            .into_iter()
+            .for_each(|id| act.tell_keepers_aside(id, format!("The hidden {} is now a passenger.", act.name(id))));
         act.condition_mut(vehicle).driver = Some(actor);
     }
     act.recast()

@@ -54,7 +54,7 @@ pub(crate) fn describe_change(kind: EffectKind, amount: i64) -> String {
 }
 
 fn effect(act: &mut Act, command: &Command) -> Done {
-    let (names, Some(typed)) = command.sides() else { refuse!("write it like `effect Aiko=Poison hurt 2, 3 rounds`") };
+    let (names, typed) = act.both_sides(command.args, "effect Aiko=Poison hurt 2, 3 rounds")?;
     let mut ids = act.fighters(names)?;
     if command.has("end") {
         let is_it = |effect: &Effect| key_of(&effect.name) == key_of(typed);

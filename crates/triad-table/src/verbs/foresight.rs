@@ -11,7 +11,7 @@ use triad_rules::quantity::{Energy, Health};
 use triad_rules::sheet::Character;
 
 use super::Does::{Plain, Plan};
-use super::{Verb, answers, checks, help, look_up};
+use super::{Verb, answers, checks, contests, help, look_up};
 use crate::act::Act;
 use crate::command::Command;
 use crate::reply::{Done, Job, refuse, require};
@@ -83,6 +83,7 @@ fn odds_of(act: &mut Act, command: &Command) -> Done {
     let Some((verb, asked)) = look_up(act, command.args)? else { refuse!("odds of what? Try `odds attack NAME`") };
     let planner = match verb.does {
         Plan(planner) => planner,
+        _ if verb.name == "contest" => contests::plan,
         _ if verb.name == "roll" && checks::is_check(asked.args) => {
             return odds_of(act, &Command { args: &format!("check {}", asked.args), ..asked });
         }
@@ -176,7 +177,7 @@ fn advise(act: &mut Act, command: &Command) -> Done {
 fn duel(act: &mut Act, command: &Command) -> Done {
     let (who, foe, words) = act.actor_and_target(command.args)?;
     words.finish()?;
-    require!(act.table.knows(act.reader, foe), "those odds depend on numbers that you do not know");
+    require!(act.table.knows(act.reader, foe), "{SECRET_NUMBERS}");
     let [first, second] = [who, foe].map(|id| Character { name: act.name(id), ..act.table.character(id).clone() });
     act.reply.job = Some(Job::Duel(Scene::duel(act.table.rules().clone(), first, second)).into());
     Ok(())

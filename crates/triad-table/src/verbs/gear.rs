@@ -113,10 +113,14 @@ fn receive(act: &mut Act, id: FighterId, gear: &Gear) -> Done {
 }
 
 fn give(act: &mut Act, command: &Command) -> Done {
-    let (name, Some(typed)) = command.sides() else { refuse!("write it like `give Aiko=Rope`") };
+    let gift_first = command.args.rsplit_once(" to ").filter(|(_, name)| act.fighter(name).is_ok());
+    let (name, typed) = match gift_first.filter(|_| !command.args.contains('=')) {
+        Some((gift, name)) => (name, gift.trim()),
+        None => act.both_sides(command.args, "give Aiko=Rope")?,
+    };
     let taker = act.fighter(name)?;
     let giver = if act.is_gm() { act.acting_as } else { Some(act.actor()?) };
-    require!(giver != Some(taker), "{} has it already", act.name(taker));
+    require!(giver != Some(taker), "`give` hands things to others; `set {typed}` puts a weapon on your own sheet");
     let gear = match giver {
         Some(giver) => part_with(act, giver, typed)?,
         None => conjure(act, command, typed)?,

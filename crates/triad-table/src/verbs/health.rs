@@ -16,12 +16,12 @@ use crate::state::Role::Gm;
 const HOURS_A_DAY: i64 = 24;
 
 pub(super) const VERBS: &[Verb] = &[
-    Verb::new("damage", Gm, Deed(|act, command| change(act, command, -1)))
-        .help("NAMES=N", "Takes Health away at once, past all protection.", "damage Aiko=7")
+    Verb::new("damage", Gm, Deed(damage))
+        .help("NAMES=N [energy]", "Takes Health or Energy away at once, past all protection.", "damage Aiko=7")
         .also(&["hurt"]),
-    Verb::new("heal", Gm, Deed(|act, command| change(act, command, 1))).help(
-        "NAMES=N",
-        "Gives Health back at once, up to full.",
+    Verb::new("heal", Gm, Deed(heal)).help(
+        "NAMES[=N] [energy]",
+        "Gives Health or Energy back at once: this much, or all of it.",
         "heal party=10",
     ),
     Verb::new("rest", Gm, Roll(rest)).help(
@@ -33,13 +33,61 @@ pub(super) const VERBS: &[Verb] = &[
     Verb::new("refresh", Gm, Deed(refresh)).help("[NAMES]", "Gives re-rolls back, as on a new game night.", "refresh"),
 ];
 
-fn change(act: &mut Act, command: &Command, sign: i64) -> Done {
-    let split = command.args.split_once('=').or_else(|| command.args.rsplit_once(' '));
-    let Some((names, amount)) = split else { refuse!("say who and how much, as in `{} Aiko=7`", command.verb) };
-    let (ids, amount) = (act.fighters(names.trim())?, integer(amount.trim())?);
-    require!(amount >= 0, "the amount cannot be negative; `damage` takes Health, and `heal` gives it");
+struct Dose {
+    ids: Vec<FighterId>,
+    amount: Option<i64>,
+    is_energy: bool,
+}
+
+fn read_dose(act: &Act, command: &Command) -> Done<Dose> {
+    let last_word = |text: &'_ str, words: &[&str]| {
+        let (rest, last) = text.rsplit_once([' ', '='])?;
+        words.iter().any(|word| last.eq_ignore_ascii_case(word)).then_some(rest.len())
+    };
+    let energy_at = last_word(command.args, &["energy", "ep"]);
+    let end = energy_at.or_else(|| last_word(command.args, &["health", "hp", "full"]));
+    let typed = command.args[..end.unwrap_or(command.args.len())].trim();
+    // The number that ends "Thug 2" is no amount.
+    let is_name = |name: &str| act.visible().any(|(known, _)| known.as_str().eq_ignore_ascii_case(name.trim()));
+    let ends_in_name = typed.rsplit(',').next().and_then(|last| last.rsplit(" and ").next()).is_some_and(is_name);
+    let spaced = || typed.rsplit_once(' ').filter(|(_, amount)| !ends_in_name && integer(amount).is_ok());
+    let (names, amount) = typed.split_once('=').or_else(spaced).map_or((typed, None), |(names, it)| (names, Some(it)));
+    require!(!names.is_empty(), "say who and how much, as in `{} Aiko=7`", command.verb);
+    let (ids, amount) = (act.fighters(names.trim())?, amount.map(str::trim).map(integer).transpose()?);
+    require!(amount.unwrap_or(0) >= 0, "the amount cannot be negative; `damage` takes Health, and `heal` gives it");
+    Ok(Dose { ids, amount, is_energy: energy_at.is_some() })
+}
+
+fn damage(act: &mut Act, command: &Command) -> Done {
+    let Dose { ids, amount: Some(amount), is_energy } = read_dose(act, command)? else {
+        refuse!("say who and how much, as in `damage Aiko=7`");
+    };
     for id in ids {
-        change_health(act, id, Health(amount * sign));
+        if is_energy {
+            let (full, left) =
+                (act.table.character(id).energy(), act.table.condition(id).energy(act.table.character(id)));
+            let lost = Energy(amount).min(left);
+            act.condition_mut(id).energy_spent += lost;
+            act.tell_numbers(id, format!("{} has {} of {full} Energy (-{lost}).", act.name(id), left - lost));
+        } else {
+            change_health(act, id, Health(-amount));
+        }
+    }
+    Ok(())
+}
+
+fn heal(act: &mut Act, command: &Command) -> Done {
+    let Dose { mut ids, amount, is_energy } = read_dose(act, command)?;
+    let lack = |act: &Act, id| {
+        if is_energy { act.table.condition(id).energy_spent.0 } else { act.table.condition(id).wounds.0 }
+    };
+    ids.retain(|id| lack(act, *id) > 0);
+    if ids.is_empty() {
+        act.answer(Tone::Aside, "There is nothing to give back.");
+    }
+    for id in ids {
+        let amount = amount.unwrap_or(lack(act, id));
+        if is_energy { regain_energy(act, id, Energy(amount)) } else { change_health(act, id, Health(amount)) }
     }
     Ok(())
 }
@@ -67,8 +115,9 @@ fn named_or_all(act: &Act, names: &str) -> Done<Vec<FighterId>> {
 }
 
 fn rest(act: &mut Act, command: &Command) -> Done {
-    let (names, typed) = command.names_and_value(|_| true);
+    let (names, typed) = act.names_and_rest(command.args);
     let (ids, mut words) = (named_or_all(act, names)?, Words::new(typed));
+    _ = ["for", "a", "an", "one"].map(|word| words.keyword(word));
     let length = words.number()?.unwrap_or(1);
     let (unit, hours) = match words.word().unwrap_or_default().to_lowercase().trim_end_matches('s') {
         "hour" => ("hour", length),

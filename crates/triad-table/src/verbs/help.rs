@@ -1,10 +1,10 @@
 //! Finding one's way.
 
 use triad_rules::fight::narration::Tone;
-use triad_rules::name::list;
+use triad_rules::name::{key_of, list};
 use triad_rules::text::Grid;
 
-use super::{Does::Plain, TOPICS, Verb, find, run_part};
+use super::{Does::Plain, TOPICS, Verb, catalogue, find, run_part};
 use crate::act::Act;
 use crate::command::Command;
 use crate::reply::{Done, require};
@@ -12,7 +12,11 @@ use crate::state::Role::{Player, Spectator};
 
 pub(super) const VERBS: &[Verb] = &[
     Verb::new("help", Spectator, Plain(help))
-        .help("[COMMAND]", "Lists the commands, or explains one.", "help attack")
+        .help(
+            "[COMMAND|WORD]",
+            "Lists the commands, explains one, or finds those that deal with a word.",
+            "help attack",
+        )
         .also(&["?"]),
     Verb::new("status", Spectator, Plain(status))
         .help("", "Shows the turn order, and how everyone is.", "status")
@@ -40,7 +44,10 @@ fn help(act: &mut Act, command: &Command) -> Done {
         );
         return Ok(());
     };
-    let verb = find(asked.verb, role)?;
+    let verb = match find(asked.verb, role) {
+        Ok(verb) => verb,
+        Err(why) => return if search(act, command) { Ok(()) } else { Err(why) },
+    };
     act.answer(Tone::Action, format!("{} {}", verb.name, verb.usage).trim_end());
     act.answer(Tone::Plain, verb.about);
     act.answer(Tone::Plain, format!("Example: {}", verb.example));
@@ -60,6 +67,25 @@ fn help(act: &mut Act, command: &Command) -> Done {
     Ok(())
 }
 
+/// Shows the commands that mention a word, or else what the rules have of it. Returns whether there was anything.
+fn search(act: &mut Act, command: &Command) -> bool {
+    let (role, wanted) = (act.table.role_of(act.who), key_of(command.args));
+    if super::all().any(|verb| verb.name == wanted) {
+        return false;
+    }
+    let mentions = |verb: &&Verb| {
+        [verb.usage, verb.about].iter().any(|text| text.split([' ', '|']).any(|it| key_of(it) == wanted))
+    };
+    let verbs = super::all().filter(|verb| verb.least_role <= role).filter(mentions);
+    let grid =
+        Grid::new(format!("Commands for {}", command.args), verbs.map(|it| [it.name, it.about].map(str::to_owned)));
+    if grid.rows.is_empty() {
+        return catalogue::browse(act, command).is_ok();
+    }
+    act.reply.grids.push(grid);
+    true
+}
+
 fn status(act: &mut Act, command: &Command) -> Done {
     command.words().finish()?;
     let view = act.table.view(act.who);
@@ -68,9 +94,7 @@ fn status(act: &mut Act, command: &Command) -> Done {
         let how = if act.is_gm() { "`add aiko` brings an example" } else { "`new NAME` makes a character" };
         act.answer(Tone::Aside, format!("Nobody is at the table yet: {how}."));
     }
-    let question = view.question.iter().map(|question| [question.text.clone()]);
-    let call = view.call.iter().map(|(check, who)| [format!("The GM wants {check} from {}.", list(who, "and"))]);
-    let waiting = Grid::new("Waiting", question.chain(call));
+    let waiting = Grid::new("Waiting", view.waiting().into_iter().map(|line| [line]));
     act.reply.grids.extend((!waiting.rows.is_empty()).then_some(waiting));
     act.reply.view = Some(view.into());
     Ok(())

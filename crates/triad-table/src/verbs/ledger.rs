@@ -21,14 +21,14 @@ use crate::state::Role::{Gm, Player};
 
 pub(super) const VERBS: &[Verb] = &[
     Verb::new("award", Gm, Deed(award)).help(
-        "NAMES=N [POOL] [for REASON]",
-        "Awards Character Points, or points of another pool.",
+        "[NAMES=]N [POOL] [for REASON]",
+        "Awards the party, or those named, Character Points, or points of another pool.",
         "award party=2 skill for the harbour job",
     ),
     Verb::new("buy", Player, Deed(buy))
         .help(
             "[NAME/]STAT|ATTRIBUTE|SKILL[=LEVEL]",
-            "Spends awarded points on one more level. A player's purchase goes to the GM for approval.",
+            "Spends points on one more level, or on a specialisation such as `Driving (Boat)`. A player's purchase goes to the GM for approval.",
             "buy body",
         )
         .also(&["spend"]),
@@ -36,14 +36,19 @@ pub(super) const VERBS: &[Verb] = &[
 ];
 
 fn award(act: &mut Act, command: &Command) -> Done {
-    let (names, Some(typed)) = command.sides() else { refuse!("write it like `award Aiko=2 for the harbour job`") };
-    let (mut ids, mut words) = (act.fighters(names)?, Words::new(typed));
+    let ((names, typed), table) = (act.names_and_rest(command.args), &act.table);
+    let party = || {
+        table.seats().filter(|(id, seat)| !seat.is_npc && table.is_approved(*id) && !table.character(*id).is_vehicle())
+    };
+    let mut ids = if names.is_empty() { party().map(|(id, _)| id).collect() } else { act.fighters(names)? };
+    require!(!ids.is_empty(), "nobody is in the party");
+    let mut words = Words::new(typed);
     let Some(points) = words.signed()?.map_or_else(|| words.number(), |signed| Ok(Some(signed)))?.map(Points) else {
-        refuse!("say how many points");
+        refuse!("say how many points, as in `award Aiko=2 for the harbour job`");
     };
     let pool =
         words.exactly(act.rules().points.keys().map(|pool| (pool, pool.clone()))).unwrap_or(Pool::CHARACTER.into());
-    let _ = words.keyword("points") || words.keyword("point");
+    _ = ["points", "point", "xp", "cp"].iter().any(|word| words.keyword(word));
     require!(words.is_empty() || words.keyword("for"), "`{}` is not a pool; put `for` before a reason", words.rest());
     sheets::papers(act, ids[0])?;
     ids.retain(|id| act.table.state.papers.contains_key(id));
@@ -106,32 +111,45 @@ fn levels(character: &Character, is_skills: bool) -> Vec<(String, i64)> {
     character.traits.values().map(|stat| (stat.label.clone(), stat.bought)).chain(features).collect()
 }
 
-/// "Body 6 to 7", for each level that changed.
+/// "Body 6 to 7", for each level that changed, and each new specialisation.
 fn gains(before: &Character, after: &Character, pool: &Name) -> Vec<String> {
     let [old, new] = [before, after].map(|character| levels(character, pool.is(Pool::SKILL)));
     let level = |levels: &[(String, i64)], name: &str| levels.iter().find(|it| it.0 == name).map_or(0, |it| it.1);
     let names = new.iter().chain(old.iter().filter(|(name, _)| level(&new, name) == 0)).map(|(name, _)| name);
     let changed = names.filter(|name| level(&old, name) != level(&new, name));
-    changed.map(|name| format!("{name} {} to {}", level(&old, name), level(&new, name))).collect()
+    let raised = changed.map(|name| format!("{name} {} to {}", level(&old, name), level(&new, name)));
+    let [old_specs, specs] = [before, after].map(|character| {
+        let skills = character.skills.iter().filter(|_| pool.is(Pool::SKILL));
+        skills.flat_map(|it| it.specs.iter().map(|spec| format!("{} ({spec})", it.name))).collect::<Vec<_>>()
+    });
+    raised.chain(specs.into_iter().filter(|spec| !old_specs.contains(spec))).collect()
 }
 
 fn buy(act: &mut Act, command: &Command) -> Done {
-    let (left, level) = command.sides();
-    let (id, field) = sheets::own_field(act, left)?;
+    let (id, typed) = sheets::own_field(act, command.args)?;
+    let purchases = sheets::assignments(typed);
+    let [(field, level)] = purchases[..] else { refuse!("buy one thing at a time") };
     let (rules, papers) = (act.table.rules().clone(), sheets::papers(act, id)?.clone());
-    require!(papers.approved.is_some(), "{} is still being made; `set` changes a draft", act.name(id));
     let text = if act.is_gm() { papers.played() } else { papers.latest() };
-    let path = edit::locate(&cast::parse("the sheet", text)?, &rules, field)?;
+    let sheet = cast::parse("the sheet", text)?;
+    let path = edit::locate(&sheet, &rules, field)?;
     let [section, name, ..] = path.as_slice() else { refuse!("`{field}` is not bought with points") };
     require!(
         ["stats", "attributes", "skills", "defects"].iter().any(|it| Name::new(section).is(it)),
         "`{field}` is not bought with points"
     );
     let now = sheets::build(act, id, text)?;
-    let is_it = |(other, _): &(String, i64)| Name::new(other).is(name);
-    let next = levels(&now, Name::new(section).is("skills")).into_iter().find(is_it).map_or(1, |(_, level)| level + 1);
+    let (is_skill, written) = (Name::new(section).is("skills"), Name::new(name));
+    let bought = if is_skill { written.split_subject().0 } else { written.clone() };
+    let held = levels(&now, is_skill).into_iter().find(|(other, _)| bought.is(other)).map(|(_, level)| level);
+    // "Driving (Boat)" buys a specialisation, for one who can drive already.
+    let is_specialising = is_skill && !sheet.skills.contains_key(&written);
+    let next = held.map_or(1, |level| level + i64::from(!is_specialising));
     let level = level.map_or(next.to_string(), str::to_owned);
-    let change = |text: &str| sheets::edited(&rules, text, field, Some(&level));
+    let change = |text: &str| sheets::assigned(&rules, text, field, &level);
+    if papers.approved.is_none() {
+        return sheets::revise(act, id, &format!("{name} = {level}"), change);
+    }
 
     let ((before, _), (after, costs)) = (price(act, id, text)?, price(act, id, &change(text)?)?);
     let shortfall = after.points.iter().find_map(|(pool, after)| {

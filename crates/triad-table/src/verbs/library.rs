@@ -36,8 +36,17 @@ pub(super) fn find_sheet(act: &Act, typed: &str) -> Done<Arc<Source>> {
         let known = || filed().or_else(|| examples::source(&name.into())).filter(|_| !name.contains(['/', '.']));
         act.files.read(&format!("{name}.toml"), None).ok().or_else(known).ok_or_else(|| {
             let meant = nearest(name, library().map(|it| it.name.clone()).chain(examples::names().map(str::to_owned)));
-            let fix = meant.map_or(String::new(), |meant| format!("; did you mean `{meant}`?"));
-            format!("cannot read {name}: {why}{fix}").into()
+            let blank = if act.is_gm() {
+                format!("`npc/new {name}` makes an NPC from nothing, and `library` lists the sheets")
+            } else {
+                "`new NAME` starts a character, and `set` adds to it".to_owned()
+            };
+            match meant {
+                _ if name.contains(['/', '.']) => format!("cannot read {name}: {why}"),
+                Some(meant) => format!("there is no sheet `{name}`; did you mean `{meant}`?"),
+                None => format!("there is no sheet `{name}`; {blank}"),
+            }
+            .into()
         })
     })
 }

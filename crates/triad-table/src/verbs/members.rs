@@ -10,7 +10,7 @@ use super::Verb;
 use crate::act::Act;
 use crate::command::{Command, on_or_off};
 use crate::names::usable_name;
-use crate::reply::{Done, refuse, require};
+use crate::reply::{Done, require};
 use crate::state::Role::{self, Gm, Player, Spectator};
 use crate::state::{self, Member, MemberId, put};
 
@@ -95,7 +95,9 @@ fn unseat(act: &mut Act, command: &Command) -> Done {
 }
 
 fn assign(act: &mut Act, command: &Command) -> Done {
-    let (names, Some(person)) = command.sides() else { refuse!("write it like `assign Aiko=Sam`") };
+    let (names, person) = act.names_and_rest(command.args);
+    require!(command.args.contains('=') || !(names.is_empty() || person.is_empty()), "write it like `assign Aiko=Sam`");
+    let person = person.strip_prefix("to ").unwrap_or(person);
     let mut ids = act.fighters(names)?;
     let player = if person.is_empty() || key_of(person) == "nobody" { None } else { Some(act.member(person)?) };
     let held = act

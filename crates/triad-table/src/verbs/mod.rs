@@ -6,11 +6,13 @@ mod approval;
 mod catalogue;
 mod checks;
 mod companions;
+mod contests;
 pub(crate) mod effects;
 mod foresight;
 mod gear;
 mod health;
 mod help;
+mod initiative;
 pub(crate) mod ledger;
 mod library;
 pub(crate) mod members;
@@ -36,9 +38,9 @@ use crate::state::{Role, Secrecy};
 
 const TOPICS: [(&str, &[&[Verb]]); 8] = [
     ("Looking", &[help::VERBS, catalogue::VERBS, foresight::VERBS]),
-    ("Rolling", &[checks::VERBS]),
+    ("Rolling", &[checks::VERBS, contests::VERBS]),
     ("Fighting", &[actions::VERBS, answers::VERBS, powers::VERBS, companions::VERBS]),
-    ("The tracker", &[tracker::VERBS, staging::VERBS, effects::VERBS, health::VERBS]),
+    ("The tracker", &[tracker::VERBS, initiative::VERBS, staging::VERBS, effects::VERBS, health::VERBS]),
     ("Characters", &[roster::VERBS, library::VERBS, sheets::VERBS, approval::VERBS, ledger::VERBS, gear::VERBS]),
     ("Talking", &[talk::VERBS]),
     ("The log", &[record::VERBS, undo::VERBS]),

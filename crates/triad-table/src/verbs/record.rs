@@ -19,6 +19,8 @@ use crate::state::put;
 
 const USUAL_ENTRIES: i64 = 50;
 const MOST_ENTRIES: usize = 20_000;
+/// A search gives up after passing over this many entries, since every table waits for it.
+const MOST_PASSED_OVER: usize = 5_000;
 const LONGEST_TITLE: usize = 200;
 
 pub(super) const VERBS: &[Verb] = &[
@@ -45,7 +47,7 @@ pub(super) const VERBS: &[Verb] = &[
 fn log(act: &mut Act, command: &Command) -> Done {
     let wanted = if command.args.is_empty() { USUAL_ENTRIES } else { integer(command.args)? };
     require!((1..=MOST_ENTRIES as i64).contains(&wanted), "`log` shows 1 to {MOST_ENTRIES} entries");
-    let (reader, mut passages) = (act.reader, Vec::new());
+    let (reader, mut passages, mut passed_over) = (act.reader, Vec::new(), 0);
     act.history.back_from(act.table.seq, &mut |entry| {
         let mut lines = entry.told.to(reader).to_vec();
         if reader.is_gm && entry.kind == Kind::Post {
@@ -61,11 +63,22 @@ fn log(act: &mut Act, command: &Command) -> Done {
         }
         if !lines.is_empty() && (entry.kind == Kind::Post || !command.has("posts")) {
             passages.push(lines);
+        } else {
+            passed_over += 1;
         }
-        if passages.len() as i64 == wanted { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if passages.len() as i64 == wanted || passed_over == MOST_PASSED_OVER {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     })?;
-    if passages.is_empty() {
-        act.answer(Tone::Aside, "Nothing has happened yet.");
+    if passed_over == MOST_PASSED_OVER {
+        act.answer(Tone::Aside, "`log` looks no further back than this. `export` has each scene in full.");
+    } else if passages.is_empty() {
+        act.answer(
+            Tone::Aside,
+            if command.has("posts") { "Nothing has been said yet." } else { "Nothing has happened yet." },
+        );
     }
     act.reply.answer.extend(passages.into_iter().rev().flatten());
     Ok(())
@@ -142,7 +155,8 @@ fn purge(act: &mut Act, command: &Command) -> Done {
     if command.args.eq_ignore_ascii_case("last") {
         act.history.back_from(act.table.seq, &mut |entry| {
             found = is_post(&entry).then_some(entry.seq);
-            if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            let is_too_old = act.table.seq.0 - entry.seq.0 >= MOST_PASSED_OVER as i64;
+            if found.is_some() || is_too_old { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
     } else {
         let seq = Seq(integer(command.args.trim_start_matches('#'))?);

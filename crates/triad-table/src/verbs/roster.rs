@@ -15,7 +15,7 @@ use super::Does::{Deed, Roll};
 use super::library::find_sheet;
 use super::{Verb, sheets, tracker};
 use crate::act::Act;
-use crate::command::Command;
+use crate::command::{Command, integer};
 use crate::names::usable_name;
 use crate::reply::{Done, refuse, require};
 use crate::rulebook::Rulebook;
@@ -34,14 +34,14 @@ pub(super) const VERBS: &[Verb] = &[
     ),
     Verb::new("new", Player, Deed(new))
         .help("NAME[=EXAMPLE]", "Starts a character: a blank one, a copy of an example, or a /random one.", "new Mei")
-        .switches(&["random"]),
+        .also(&["chargen"]).switches(&["random"]),
     Verb::new("npc", Gm, Roll(npc))
         .help(
             "SHEET[=COUNT] [points N] [as NAME]",
-            "Brings NPCs in from a file, the library or an example. They may be /hidden, /auto, /minor, /ally or /random.",
+            "Brings NPCs in from a file, the library or an example. They may be /hidden, /auto, /minor or /ally. /new makes a blank one of that name, and /random a finished one.",
             "npc/auto thug=3 as Guard",
         )
-        .switches(&["hidden", "auto", "minor", "ally", "random"]),
+        .switches(&["hidden", "auto", "minor", "ally", "new", "random"]),
     Verb::new("remove", Player, Roll(remove)).help(
         "NAMES",
         "Takes characters off the table. A player can remove only one that was never approved.",
@@ -101,6 +101,7 @@ fn add(act: &mut Act, command: &Command) -> Done {
 
 fn new(act: &mut Act, command: &Command) -> Done {
     let (name, example) = command.sides();
+    require!(!name.is_empty(), "give the character a name, as in `new Mei`");
     let name = usable_name(name)?;
     let outline = Outline { name: Some(Name::new(&name)), ..Outline::default() };
     let text = match example {
@@ -115,27 +116,42 @@ fn new(act: &mut Act, command: &Command) -> Done {
     seat_character(act, &name, &text)
 }
 
+/// The sheet and the count in "thug 3" or "3 thugs", unless all of that names a sheet.
+fn counted<'t>(act: &Act, typed: &'t str) -> (&'t str, Option<i64>) {
+    let count_first = typed.split_once(' ').map(|(count, sheet)| (sheet, count));
+    let readings = count_first.into_iter().chain(typed.rsplit_once(' ')).filter(|_| find_sheet(act, typed).is_err());
+    let mut readings = readings.filter_map(|(sheet, count)| {
+        let count = integer(count.trim_start_matches('x')).ok()?;
+        let sheet = [sheet, sheet.trim_end_matches('s')].into_iter().find(|it| find_sheet(act, it).is_ok())?;
+        Some((sheet, Some(count)))
+    });
+    readings.next().unwrap_or((typed, None))
+}
+
 fn npc(act: &mut Act, command: &Command) -> Done {
     let (head, name) = command.args.rsplit_once(" as ").map_or((command.args, None), |(head, name)| (head, Some(name)));
     let (wanted, details) =
         head.split_once('=').or_else(|| Some(head.split_at(head.find(" points ")?))).unwrap_or((head, ""));
-    let mut words = Words::new(details);
-    let number = words.number()?;
+    let (mut words, is_made) = (Words::new(details), command.has("new") || command.has("random"));
+    let (wanted, number) = match words.number()? {
+        None if !is_made => counted(act, wanted.trim()),
+        number => (wanted.trim(), number),
+    };
     let points = if words.keyword("points") { Some(Points(words.number_after("points")?)) } else { None };
     words.finish()?;
     let most = (MOST_FIGHTERS - act.table.state.seats.len()) as i64;
     require!((1..=most).contains(&number.unwrap_or(1)), "the table has room for 1 to {most} more characters");
     require!(points.is_none() || command.has("random"), "only /random NPCs are built to a number of points");
 
+    let outline =
+        Outline { name: Some(wanted).filter(|it| !it.is_empty()).map(Name::new), points, ..Outline::default() };
     let source = if command.has("random") {
-        let outline = Outline {
-            name: Some(wanted.trim()).filter(|it| !it.is_empty()).map(Name::new),
-            points,
-            ..Outline::default()
-        };
         Source::new("a random NPC", sheet::random(&act.table.rules().clone(), &outline, act.dice)?.to_toml())
+    } else if is_made {
+        usable_name(wanted)?;
+        Source::new("a new NPC", sheet::starter(act.rules(), &outline)?)
     } else {
-        find_sheet(act, wanted.trim())?
+        find_sheet(act, wanted)?
     };
     let own_name = adopt(act, &source)?.name.unwrap_or_default();
     let stem = usable_name(name.unwrap_or(own_name.as_str()))?;

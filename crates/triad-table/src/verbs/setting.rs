@@ -19,7 +19,7 @@ use crate::state::Untrained;
 pub(super) const VERBS: &[Verb] = &[
     Verb::new("rules", Spectator, Deed(rules))
         .help(
-            "[RULES]",
+            "[RULES|+OVERLAY|-OVERLAY]",
             "Names the table's rules. For the GM, shows whom other rules would affect; /apply then changes to them.",
             "rules/apply besm2+shock",
         )
@@ -39,7 +39,7 @@ fn rules(act: &mut Act, command: &Command) -> Done {
         return Ok(());
     }
     require!(act.is_gm(), "only the GM can change the rules");
-    let loaded = Rules::load(&Name::new(command.args), act.files)?;
+    let loaded = Rules::load(&Name::new(&in_full(act.rules(), command.args)?), act.files)?;
     loaded.warnings.iter().for_each(|warning| act.answer(Tone::Aside, warning.to_string()));
     let rulebook = Rulebook::of(&loaded)?;
     let (rows, unplayable) = effects_of(act, rulebook.rules());
@@ -60,6 +60,16 @@ fn rules(act: &mut Act, command: &Command) -> Done {
     (act.table.state.rulebook, act.table.state.settings.rules_chosen) = (rulebook, true);
     act.tell_all(Tone::Heading, format!("The table now plays {}.", loaded.name));
     act.recast()
+}
+
+/// "+shock" adds an overlay to the rules that are played, and "-shock" takes it away.
+fn in_full(played: &Rules, typed: &str) -> Done<String> {
+    let Some(unwanted) = typed.strip_prefix('-') else {
+        return Ok(if typed.starts_with('+') { format!("{}{typed}", played.name) } else { typed.to_owned() });
+    };
+    let (gone, kept): (Vec<_>, Vec<_>) = played.name.split('+').partition(|part| Name::new(part).is(unwanted));
+    require!(!gone.is_empty(), "the table plays {}, which has no `{unwanted}`", played.name);
+    Ok(kept.join("+"))
 }
 
 /// A row for each character that other rules would change, and why one could not be played under them.

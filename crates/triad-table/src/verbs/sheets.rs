@@ -7,6 +7,7 @@ use triad_rules::quantity::{Energy, Health};
 use triad_rules::rules::Rules;
 use triad_rules::sheet::{Character, edit};
 use triad_rules::text::Grid;
+use triad_rules::words::Words;
 
 use super::Does::{Deed, Plain};
 use super::{Verb, health};
@@ -17,6 +18,8 @@ use crate::reply::{Document, Done, refuse, require};
 use crate::state::Role::{Player, Spectator};
 use crate::state::{Papers, Review};
 
+const MOST_AT_ONCE: usize = 20;
+
 pub(super) const VERBS: &[Verb] = &[
     Verb::new("sheet", Spectator, Plain(sheet))
         .help(
@@ -24,10 +27,10 @@ pub(super) const VERBS: &[Verb] = &[
             "Shows a sheet as it is played, or its /draft. /file gives it as a file: `sheet/file Aiko=aiko.toml`.",
             "sheet Aiko",
         )
-        .switches(&["draft", "file"]),
+        .also(&["stats", "score"]).switches(&["draft", "file"]),
     Verb::new("set", Player, Deed(set)).help(
         "[NAME/]FIELD=VALUE",
-        "Changes a sheet. A player's changes wait for approval. The GM can also set health, energy, prone, stunned, \
+        "Changes a sheet, or several numbers at once: `set body=6, mind=5`. A player's changes wait for approval. The GM can also set health, energy, prone, stunned, \
          aiming, defences and attacks.",
         "set Aiko/Combat Mastery=2",
     ),
@@ -84,14 +87,38 @@ fn sheet(act: &mut Act, command: &Command) -> Done {
     Ok(())
 }
 
-/// Splits "Aiko/body" into a character of the speaker's and a field.
+/// Splits "Aiko/body=5" into a character of the speaker's and the rest. The GM may write "Aiko body=5".
 pub(super) fn own_field<'t>(act: &Act, typed: &'t str) -> Done<(FighterId, &'t str)> {
-    match typed.split_once('/').filter(|(name, _)| !name.contains('(')) {
+    let mut words = Words::new(typed);
+    let leading = words.exactly(act.visible()).filter(|_| words.rest().starts_with(char::is_alphabetic));
+    let is_field = !typed[..typed.len() - words.rest().len()].contains('=');
+    match typed.split_once('/').filter(|(name, _)| !name.contains(['(', '='])) {
         Some((name, field)) if act.acting_as.is_none() || act.fighter(name).is_ok() => {
             Ok((act.own(act.fighter(name)?)?, field.trim()))
         }
-        _ => Ok((act.builder()?, typed)),
+        _ => match leading.filter(|_| is_field && act.is_gm() && act.acting_as.is_none()) {
+            Some(id) => Ok((id, words.rest())),
+            None => Ok((act.builder()?, typed)),
+        },
     }
+}
+
+/// The fields and values in "body=6", "body 6" or "body=6, mind=5". Only numbers can be set several at a time.
+pub(super) fn assignments(typed: &str) -> Vec<(&str, Option<&str>)> {
+    let (is_marked, mut numbers, mut start) = (typed.contains('='), Vec::new(), 0);
+    let mut words = Words::new(typed);
+    while let Some((at, word)) = Some(typed.len() - words.rest().len()).zip(words.word()) {
+        let before = typed[start..at].trim_end();
+        if integer(word).is_ok() && (!is_marked || before.ends_with('=')) {
+            numbers.push((before.trim_matches([' ', ',', ';', '=']), Some(word)));
+            start = at + word.len();
+        }
+    }
+    let is_plain = |(field, _): &(&str, _)| !field.is_empty() && !field.contains('=');
+    if !numbers.is_empty() && Words::new(&typed[start..]).is_empty() && numbers.iter().all(is_plain) {
+        return numbers;
+    }
+    vec![typed.split_once('=').map_or((typed, None), |(field, value)| (field.trim(), Some(value.trim())))]
 }
 
 /// Changes a sheet. The GM's change counts at once, and a player's goes to the draft.
@@ -134,36 +161,44 @@ pub(super) fn amend(act: &mut Act, id: FighterId, change: &dyn Fn(&str) -> Done<
     Ok(())
 }
 
-/// Sets a field as a person names it, or with no value removes it.
-pub(super) fn edited(rules: &Rules, text: &str, field: &str, value: Option<&str>) -> Done<String> {
-    let path = edit::locate(&cast::parse("the sheet", text)?, rules, field)?;
-    let path: Vec<&str> = path.iter().map(String::as_str).collect();
-    Ok(value.map_or_else(|| edit::remove(text, &path), |value| edit::set(text, &path, value))?)
+/// Sets a field as a person names it.
+pub(super) fn assigned(rules: &Rules, text: &str, field: &str, value: &str) -> Done<String> {
+    Ok(edit::assign(text, &cast::parse("the sheet", text)?, rules, field, value)?)
 }
 
 fn set(act: &mut Act, command: &Command) -> Done {
-    let (left, value) = command.sides();
-    let (id, field) = own_field(act, left)?;
-    let Some(value) = value.or(act.rules().armoury.contains_key(&Name::new(field)).then_some("{}")) else {
-        refuse!("write it like `set body=5` or `set Aiko/body=5`");
-    };
-    if key_of(field) == "name" {
-        return rename(act, id, value);
+    let (id, typed) = own_field(act, command.args)?;
+    let (rules, mut edits) = (act.table.rules().clone(), Vec::new());
+    for (field, value) in assignments(typed) {
+        let Some(value) = value.or(rules.armoury.contains_key(&Name::new(field)).then_some("{}")) else {
+            refuse!("write it like `set body=5` or `set Aiko/body=5`");
+        };
+        if key_of(field) == "name" {
+            rename(act, id, value)?;
+        } else if set_condition(act, id, &key_of(field), value)? {
+            require!(act.is_gm(), "only the GM can set {field}");
+            act.tell_numbers(id, format!("The GM sets {}'s {field} to {value}.", act.name(id)));
+        } else {
+            require!(edits.len() < MOST_AT_ONCE, "that is over the limit of {MOST_AT_ONCE} fields at once");
+            edits.push((field, value));
+        }
     }
-    if set_condition(act, id, &key_of(field), value)? {
-        require!(act.is_gm(), "only the GM can set {field}");
-        act.tell_numbers(id, format!("The GM sets {}'s {field} to {value}.", act.name(id)));
+    if edits.is_empty() {
         return Ok(());
     }
-    let rules = act.table.rules().clone();
-    let what = if value == "{}" { field.to_owned() } else { format!("{field} = {value}") };
-    revise(act, id, &what, |text| edited(&rules, text, field, Some(value)))
+    let describe =
+        |&(field, value): &(&str, &str)| if value == "{}" { field.to_owned() } else { format!("{field} = {value}") };
+    revise(act, id, &edits.iter().map(describe).collect::<Vec<_>>().join(", "), |text| {
+        edits.iter().try_fold(text.to_owned(), |text, (field, value)| assigned(&rules, &text, field, value))
+    })
 }
 
 fn unset(act: &mut Act, command: &Command) -> Done {
     let (id, field) = own_field(act, command.args)?;
     let rules = act.table.rules().clone();
-    revise(act, id, &format!("no {field}"), |text| edited(&rules, text, field, None))
+    revise(act, id, &format!("no {field}"), |text| {
+        Ok(edit::unassign(text, &cast::parse("the sheet", text)?, &rules, field)?)
+    })
 }
 
 /// Returns whether `field` is a part of a fighter's condition.

@@ -26,7 +26,10 @@ pub(super) const VERBS: &[Verb] = &[
 ];
 
 fn side(act: &mut Act, command: &Command) -> Done {
-    let (names, Some(side)) = command.sides() else { refuse!("name the side, as in `side Thug=Party`") };
+    let Some((names, side)) = command.args.split_once('=').or_else(|| command.args.rsplit_once(' ')) else {
+        refuse!("name the side, as in `side Thug=Party`");
+    };
+    let (names, side) = (names.trim(), side.trim());
     let known = act.table.cast.sides.iter().find(|known| known.is(side));
     let (ids, side) = (act.fighters(names)?, usable_name(known.map_or(side, Name::as_str))?);
     ids.iter().for_each(|id| act.seat_mut(*id).side.clone_from(&side));

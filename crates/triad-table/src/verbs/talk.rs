@@ -86,7 +86,15 @@ fn ooc(act: &mut Act, command: &Command) -> Done {
 }
 
 fn whisper(act: &mut Act, command: &Command) -> Done {
-    let (name, Some(text)) = command.sides() else { refuse!("write it like `whisper GM=I lie`") };
+    // Without an `=`, only a whole name will do: a first word that merely starts one could send a secret astray.
+    let is_name = |word: &str| {
+        let people = act.table.members().map(|(_, member)| member.name.as_str());
+        people.chain(["GM"]).any(|name| name.eq_ignore_ascii_case(word))
+    };
+    let sides = command.args.split_once('=').or_else(|| command.args.split_once(' ').filter(|(name, _)| is_name(name)));
+    let Some((name, text)) = sides.map(|(name, text)| (name.trim(), text.trim())) else {
+        refuse!("write it like `whisper GM=I lie`");
+    };
     require!(!text.is_empty(), "that needs some words");
     let gms = || act.table.members().filter(|(_, member)| member.role == Gm).map(|(id, _)| id).collect();
     let (mut hearers, name): (Vec<_>, _) = match (act.member(name), act.fighter(name)) {

@@ -1,21 +1,16 @@
 //! Who is in the fight, and whose turn it is (C7).
 
-use triad_rules::dice::RealDice;
 use triad_rules::fight::narration::Tone;
-use triad_rules::fight::{Entrant, Extras, FighterId, Need, Slot, Spend, State};
+use triad_rules::fight::{Entrant, FighterId, Need, Slot, State};
 use triad_rules::name::{count, key_of};
-use triad_rules::words::Words;
 
 use super::Does::{Deed, Roll};
 use super::Verb;
 use crate::act::Act;
-use crate::command::{Command, integer};
-use crate::names::usable_name;
+use crate::command::Command;
 use crate::reply::{Done, refuse, require};
 use crate::state::Role::{Gm, Player};
 use crate::table::Table;
-
-const MOST_MARKERS: usize = 100;
 
 pub(super) const VERBS: &[Verb] = &[
     Verb::new("fight", Gm, Roll(fight))
@@ -25,31 +20,16 @@ pub(super) const VERBS: &[Verb] = &[
         .help("", "Ends the turn. After the last one, the next round begins.", "next")
         .also(&["n", "done"]),
     Verb::new("end", Gm, Deed(end)).help("", "Ends the fight. Wounds and spent Energy stay.", "end"),
-    Verb::new("join", Player, Roll(join))
+    Verb::new("leave", Player, Roll(leave))
         .help(
-            "[NAMES][=INITIATIVE | =energy N]",
-            "Joins the fight. Once in it, sets Energy or real dice aside for the next initiative. The GM may give a number.",
-            "join Aiko=energy 10",
+            "[NAMES]",
+            "Leaves the fight, and stays at the table. The GM can take a pinned entry out too.",
+            "leave Thug 2",
         )
-        .also(&["init", "initiative"]),
-    Verb::new("leave", Player, Roll(leave)).help(
-        "[NAMES]",
-        "Leaves the fight, and stays at the table. The GM can take a pinned entry out too.",
-        "leave Thug 2",
-    ),
-    Verb::new("pin", Gm, Deed(pin)).help(
-        "NAME=INITIATIVE",
-        "Keeps a fighter, or anything else, at one place in every round.",
-        "pin Burning roof=8",
-    ),
-    Verb::new("unpin", Gm, Roll(unpin)).help(
-        "NAME",
-        "Lets a fighter roll initiative again, or takes another entry out.",
-        "unpin Burning roof",
-    ),
+        .also(&["flee"]),
 ];
 
-fn can_fight(table: &Table, id: FighterId) -> bool {
+pub(super) fn can_fight(table: &Table, id: FighterId) -> bool {
     table.is_approved(id) && !table.character(id).is_vehicle()
 }
 
@@ -113,56 +93,6 @@ fn stop(act: &mut Act, reason: &str) -> Done {
     Ok(())
 }
 
-fn join(act: &mut Act, command: &Command) -> Done {
-    act.require_no_question()?;
-    let (names, value) = command.names_and_value(|alone| Words::new(alone).keyword("energy"));
-    let ids = act.own_fighters(names)?;
-    let initiative = integer(value).ok();
-    require!(initiative.is_none() || act.is_gm(), "only the GM can set an initiative");
-    let spend =
-        if initiative.is_some() { Spend::default() } else { Extras::read(act.rules(), &mut Words::new(value))?.spend };
-    require!(
-        initiative.is_some() || value.is_empty() || spend == Spend::on_bonus(spend.bonus.max(1)),
-        "only `energy N` helps initiative"
-    );
-    let only_one = ids.len() == 1;
-    for id in ids.into_iter().filter(|id| only_one || can_fight(&act.table, *id)).collect::<Vec<_>>() {
-        require!(act.table.is_approved(id), "{}'s sheet has not been approved", act.name(id));
-        require!(can_fight(&act.table, id), "{} is a vehicle, and has no turn of its own", act.name(id));
-        let has_pledged = pledge(act, id, &spend)?;
-        match act.table.fight().round.place_of(id) {
-            None => enter(act, id, initiative)?,
-            Some(at) if initiative.is_some() => {
-                let (fight, scene, _) = act.engine();
-                fight.reorder(scene, at, |slot| slot.initiative = initiative);
-                act.tell_numbers(id, format!("The GM sets {}'s initiative to {value}.", act.name(id)));
-            }
-            Some(_) => require!(has_pledged || !only_one, "{} is in the fight already", act.name(id)),
-        }
-    }
-    act.play_on()
-}
-
-/// Sets Energy and real dice aside for a fighter's next initiative roll. Returns whether there were any.
-fn pledge(act: &mut Act, id: FighterId, spend: &Spend) -> Done<bool> {
-    if let Some(refusal) = act.table.fight().spending_refusal(act.table.scene(), id, spend) {
-        return Err(refusal.into());
-    }
-    let mut faces = Vec::new();
-    if !act.faces.is_empty() {
-        act.table.scene().initiative_throw().roll(&mut RealDice::new(act.faces.clone()), |face| faces.push(face))?;
-        act.faces.drain(..faces.len());
-        act.tell_numbers(id, format!("{} will use real dice for initiative.", act.name(id)));
-        act.seat_mut(id).initiative_dice.clone_from(&faces);
-    }
-    if let Some(cost) = spend.cost(act.rules()).filter(|_| spend.bonus > 0) {
-        act.condition_mut(id).energy_spent += cost;
-        act.seat_mut(id).initiative_bonus += spend.bonus;
-        act.tell_numbers(id, format!("{} spends {cost} Energy on initiative.", act.name(id)));
-    }
-    Ok(spend.bonus > 0 || !faces.is_empty())
-}
-
 pub(super) fn enter(act: &mut Act, id: FighterId, initiative: Option<i64>) -> Done {
     let is_on = act.table.fight().round.is_on();
     act.tell_of(&[id], |name| format!("{name} {}.", if is_on { "joins the fight" } else { "is ready to fight" }));
@@ -171,12 +101,12 @@ pub(super) fn enter(act: &mut Act, id: FighterId, initiative: Option<i64>) -> Do
     act.roll_on().map(drop)
 }
 
-fn marker_named(act: &Act, name: &str) -> Option<usize> {
+pub(super) fn marker_named(act: &Act, name: &str) -> Option<usize> {
     let is_it = |slot: &Slot| matches!(&slot.who, Entrant::Marker(other) if key_of(other) == key_of(name));
     act.table.fight().round.order.iter().position(is_it)
 }
 
-fn take_marker_out(act: &mut Act, at: usize, name: &str) -> Done {
+pub(super) fn take_marker_out(act: &mut Act, at: usize, name: &str) -> Done {
     act.tell_all(Tone::Plain, format!("{name} is out of the order."));
     let (fight, scene, log) = act.engine();
     fight.withdraw(scene, at, log);
@@ -218,46 +148,4 @@ pub(super) fn withdraw(act: &mut Act, ids: &[FighterId]) {
             None => fight.disengage(scene, id, log),
         }
     }
-}
-
-fn pin(act: &mut Act, command: &Command) -> Done {
-    act.require_no_question()?;
-    let (name, Some(number)) = command.sides() else { refuse!("give it a place, as in `pin Burning roof=8`") };
-    let initiative = integer(number)?;
-    let fighter = act.visible().find(|(known, _)| known.is(name)).map(|(_, id)| id);
-    let (who, at) = match fighter {
-        Some(id) => {
-            require!(can_fight(&act.table, id), "{} cannot take turns", act.name(id));
-            act.tell_numbers(id, format!("{} is pinned at {initiative}.", act.name(id)));
-            (Entrant::Fighter(id), act.table.fight().round.place_of(id))
-        }
-        None => {
-            let markers = act.table.fight().round.order.iter().filter(|slot| slot.fighter().is_none()).count();
-            require!(markers < MOST_MARKERS, "that is over the limit of {MOST_MARKERS} pinned entries");
-            let name = usable_name(name)?;
-            act.tell_all(Tone::Plain, format!("{name} is pinned at {initiative}."));
-            (Entrant::Marker(name.as_str().into()), marker_named(act, &name))
-        }
-    };
-    let (fight, scene, _) = act.engine();
-    match at {
-        Some(at) => fight.reorder(scene, at, |slot| *slot = Slot::pinned(who, initiative)),
-        None => fight.enter(scene, Slot::pinned(who, initiative)),
-    }
-    Ok(())
-}
-
-fn unpin(act: &mut Act, command: &Command) -> Done {
-    act.require_no_question()?;
-    if let Some(at) = marker_named(act, command.args) {
-        return take_marker_out(act, at, command.args);
-    }
-    let id = act.fighter(command.args)?;
-    let round = &act.table.fight().round;
-    let Some(at) = round.place_of(id).filter(|at| round.order[*at].pinned) else {
-        refuse!("{} is not pinned", act.name(id));
-    };
-    act.table.state.fight.round.order[at].pinned = false;
-    act.tell_numbers(id, format!("{} rolls initiative again from the next round.", act.name(id)));
-    Ok(())
 }

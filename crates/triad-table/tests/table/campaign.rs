@@ -47,7 +47,7 @@ fn the_library_outlives_its_npc() {
     let mut game = Game::after(&["npc bob as Guard", "set Guard/body=9", "file Guard", "remove Guard", "npc guard=2"]);
     assert_eq!(game.fighter("Guard 2").health, Some(70));
     game.ok("GM", "file/remove Guard");
-    assert!(game.refusal("GM", "npc guard").starts_with("cannot read guard"));
+    assert!(game.refusal("GM", "npc guard").starts_with("there is no sheet `guard`"));
 }
 
 #[test]

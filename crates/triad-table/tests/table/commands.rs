@@ -5,7 +5,7 @@ use proptest::sample::{Index, select};
 
 /// Each `$X` is filled from the list for `X`.
 const TEMPLATES: &str = "\
-next|next|next|next|next|next|next|next|fight|fight|fight $N|end|join $N|join $N=$I|join $N=energy 10|join dice 3|leave $N|\
+next|next|next|next|next|next|next|next|fight|fight|fight $N|end|join $N|join $N=$I|join $N=energy 10|join dice 3|join/reroll $N|leave $N|\
 pin $N=$I|pin Roof=$I|unpin $N|unpin Roof|leave Roof|\
 attack $N|attack $N|attack $N|attack $N $M|attack $N $M|attack $N $M $M|attack $N and $N $M|attack/force $N=$N $M|\
 as $N attack/force $N|attack $N dice 1,1|attack $N dice 2,2,6,6|grapple $N|grapple/force $N=$N dice 1,1|strangle|throw|\
@@ -13,7 +13,7 @@ throw/force $N=$N|strangle/force $N=$N|escape|escape/force $N|release $N|total a
 pickup $N|do shouts|brace 6|mind/force $N|break/force $N|accident $N=$I|\
 ask $N=on|ask on|ask all=off|defend|defend|defend energy 10|defend health 3|decline|keep|reroll|rerolls $N=always|\
 rerolls ask|rerolls all=auto|\
-roll 2d6|roll/gm 2d6|roll/blind 1d6|check $C|check/blind $C|check/gm $N=$C|check|contest $N $C|contest $N $C vs mind|\
+roll 2d6|roll/gm 2d6|roll/blind 1d6|check $C|check/blind $C|check/gm $N=$C|check|contest $N $C|contest $N $C vs mind|contest $N and $N $C|call $N=$C|roll|heal $N|damage $N $I energy|shoot $N|\
 call $C|call/now|call/blind $C|call/end|untrained forbidden|untrained 2 harder|\
 damage $N=$I|damage $N=$I|heal $N=$I|rest $I days|rest 1 day care by $N|rest/force 2 hours|reload|refresh|\
 effect $N=Poison hurt $I, 2 rounds|effect $N=Luck attack 1 easier, initiative +2|effect/end $N=Luck|\
@@ -30,7 +30,7 @@ odds attack $N $M|odds attack $N=$N|odds check $C|odds escape|odds defend|odds c
 const UNRULY: &str = "\
 undo|undo|undo|undo|undo 3|redo|redo|redo 2|hide $N|hide $N|reveal $N|reveal/numbers $N|npc/hidden $S|npc/hidden/auto thug|\
 rules/apply $R|purge last|seat Kim=spectator|seat Kim=gm|seat Kim|log|export|set $N/build=vehicle|set $N/name=$N|\
-npc/random Stray";
+npc/random Stray|npc/new Stray|join/reroll";
 
 const HOLES: [(&str, &str); 9] = [
     ("$N", "Aiko|Aiko|Rin|Hana|Ysolde|Thug 1|Thug 1|Thug 2|Thugs|Ogre|Ogre|Kestrel|Inkwell|Sedan|Mei|Lurker|all|foes"),

@@ -93,3 +93,14 @@ fn a_no_break_space_divides_a_command_and_stays_in_speech() {
     assert!(game.ok("GM", "check body\u{a0}dice\u{a0}2,3").contains("on real dice"));
     assert_eq!(game.ok("GM", "as Zoë say Quoi\u{a0}?"), "Zoë says, \"Quoi\u{a0}?\"\n");
 }
+
+#[test]
+fn a_search_for_posts_stops_at_its_limit() {
+    let mut game = Game::after(&["say early", "roll 1d6", "say late"]);
+    let (late, roll) = (game.log.pop().unwrap(), game.log[1].clone());
+    game.log.extend(std::iter::repeat_n(roll, 4_998).chain([late]));
+    assert_eq!(game.ok("GM", "log/posts").matches("says").count(), 2);
+    game.log.insert(1, game.log[1].clone());
+    let found = game.ok("GM", "log/posts");
+    assert!(found.starts_with("`log` looks no further back") && found.contains("late") && !found.contains("early"));
+}

@@ -123,3 +123,28 @@ fn each_role_does_only_what_is_its_own() {
     game.ok("GM", "trust Sam");
     assert!(game.ok("Sam", "check body dice 2,3").contains("rolled 2+3 = 5 on real dice"));
 }
+
+#[test]
+fn players_are_told_that_the_table_waits_for_the_gm_and_not_why() {
+    let mut game = table();
+    game.all(&["ask Bob=on"]);
+    game.dice.loaded = Some(2);
+    let told = game.ok("Sam", "attack Bob");
+    assert!(told.ends_with("Waiting for the GM.\n") && !told.contains("defend"), "{told}");
+    assert_eq!(game.view("Kim").waiting(), ["Waiting for the GM."]);
+    assert_eq!(game.view("GM").waiting(), ["Does Bob defend? Answer `defend` or `decline`."]);
+    game.all(&["defend", "hide Bob", "npc/hidden thug", "as Thug attack Bob"]);
+    assert!(game.view("GM").question.is_some() && game.view("Sam").waiting().is_empty());
+}
+
+#[test]
+fn a_hidden_driver_gives_up_the_controls() {
+    let (mut plain, mut secret) = (table(), table());
+    for game in [&mut plain, &mut secret] {
+        game.ok("GM", "add sedan");
+    }
+    secret.all(&["npc/hidden thug", "as Thug board Sedan"]);
+    assert_eq!(plain.bytes("Sam", "board Sedan"), secret.bytes("Sam", "board Sedan"));
+    assert_eq!(everything(&mut plain, "Sam"), everything(&mut secret, "Sam"));
+    assert!(secret.fighter("Sedan").tags.contains(&"driven by Ann".to_owned()));
+}

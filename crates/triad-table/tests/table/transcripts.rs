@@ -64,7 +64,7 @@ pages!("tests/transcripts":
     c7_rounds c10_recovery c11_shock c12_untrained b6_further_defences n1_ledger n4_several_attackers n5_resolution
     n8_stances n9_energy n10_grapple n11_escape n12_strangle_and_throw n13_called_shots n14_vehicles n15_modifiers
     x5_accidents h5_mind_combat s2_minor_npcs e1_protection e2_auto_fire e3_area_effect e4_burning e5_shots_and_rerolls
-    e6_held_sheets
+    e6_held_sheets c6_contests c7_new_initiative building plain_words
 );
 pages!("../../docs/evenings": noir_haven tri_stat_dx high_rolls opposed_d6);
 pages!("../../docs": table);

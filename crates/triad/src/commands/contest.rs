@@ -2,15 +2,13 @@
 
 use std::cmp::Ordering;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::json;
 use triad_rules::chance::Chance;
 use triad_rules::check::Check;
 use triad_rules::fight::narration::{Omniscient, narrate};
-use triad_rules::fight::{Action, FighterId, Scene, Spend};
-use triad_rules::rules::Rules;
+use triad_rules::fight::{Action, Fight, FighterId, Log, Scene, Spend};
 use triad_rules::score::CheckRequest;
-use triad_rules::sheet::Character;
 use triad_rules::words::Words;
 
 use super::action::{play, ready_for, rolls};
@@ -37,7 +35,8 @@ pub struct Asked {
 pub struct Contest {
     pub scene: Scene,
     pub checks: [Check; 2],
-    requests: [CheckRequest; 2],
+    fight: Fight,
+    action: Action,
 }
 
 impl Contest {
@@ -51,20 +50,27 @@ impl Contest {
 impl Asked {
     pub fn load(&self) -> Result<Contest> {
         let (rules, [first, second]) = files::cast([&self.first, &self.second], self.rules.chosen())?;
-        let ours = read_request(&rules, &first, &self.first_check)?;
-        let theirs = match &self.second_check {
-            Some(words) => read_request(&rules, &second, words)?,
-            None => ours.for_rival(),
+        let (request, spend) = CheckRequest::read(&rules, &first, &mut Words::new(&self.first_check))?;
+        let (rival_request, rival_spend) = match &self.second_check {
+            Some(words) => CheckRequest::read(&rules, &second, &mut Words::new(words))?,
+            None => (request.for_rival(), Spend::default()),
         };
-        let checks = [first.check(&rules, &ours)?, second.check(&rules, &theirs)?];
-        Ok(Contest { scene: Scene::duel(rules, first, second), checks, requests: [ours, theirs] })
+        let (request, rival_request) = (request.into(), rival_request.into());
+        let action = Action::Contest { request, spend, rival: FighterId::SECOND, rival_request, rival_spend };
+        let scene = Scene::duel(rules, first, second);
+        let fight = ready_for(&scene, &action)?;
+        let checks = checks_of(&scene, fight.clone(), action.clone()).context("there is nothing to roll")?;
+        Ok(Contest { scene, checks, fight, action })
     }
 }
 
-fn read_request(rules: &Rules, character: &Character, words: &str) -> Result<CheckRequest> {
-    let (request, spend) = CheckRequest::read(rules, character, &mut Words::new(words))?;
-    ensure!(spend == Spend::default(), "`contest` spends no Energy; give what it buys as a bonus");
-    Ok(request)
+/// The second side's check does not depend on the first's roll, so it is given its best, which nobody re-rolls.
+fn checks_of(scene: &Scene, mut fight: Fight, contest: Action) -> Option<[Check; 2]> {
+    fight.begin(scene, FighterId::FIRST, contest, &mut Log::off());
+    let (first, throw) = (fight.next_check(scene)?, scene.rules.dice.throw());
+    let success = throw.naturals().max_by_key(|roll| first.judge(&scene.rules, *roll).margin)?;
+    fight.roll(scene, success, &[], false, &mut Log::off());
+    Some([first, fight.next_check(scene)?])
 }
 
 #[derive(clap::Args)]
@@ -79,10 +85,8 @@ impl Args {
     pub fn run(self, out: &mut Output) -> Result<()> {
         let contest = self.asked.load()?;
         let [wins, ties, _] = contest.chances();
-        let Contest { scene, requests, .. } = contest;
-        let [request, rival_request] = requests.map(Box::new);
-        let action = Action::Contest { request, spend: Spend::default(), rival: FighterId::SECOND, rival_request };
-        let (fight, reports) = play(&scene, ready_for(&scene, &action)?, action, &self.dice)?;
+        let Contest { scene, fight, action, .. } = contest;
+        let (fight, reports) = play(&scene, fight, action, &self.dice)?;
         let outcome = fight.outcome();
         let winner = (!outcome.tie).then(|| &scene.fighters[usize::from(!outcome.success)].name);
         out.json(

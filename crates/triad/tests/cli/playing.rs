@@ -48,6 +48,7 @@ fn bad_input_exits_2_and_names_the_cause() {
         ("check nobody body", "cannot read nobody"),
         ("check torn body", "torn.toml:3"),
         ("contest ana body bo --dice 3,4", "Bo's check"),
+        ("contest ana body bo body,energy,90", "that takes 90 Energy, and Bo has"),
         ("attack ana bo --dice 2,3", "Bo's defence, on 2d6"),
         ("attack ana bo --dice 1,1", "Ana's critical roll, on 1d6"),
         ("attack ana bo --dice 6,6,1,1", "too many dice"),

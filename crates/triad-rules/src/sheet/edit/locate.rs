@@ -3,7 +3,7 @@
 use super::LONGEST_PATH;
 use super::place::SECTIONS;
 use crate::diagnostic::Diagnostic;
-use crate::name::{Name, list, nearest};
+use crate::name::{Name, list, nearest, pick};
 use crate::rules::Rules;
 use crate::sheet::Sheet;
 
@@ -53,7 +53,10 @@ impl Locator<'_> {
         let (section, entry, rest) = match sections.into_iter().find(|section| first.is(section)) {
             Some(section) if rest.is_empty() => return Ok(vec![section.to_owned()]),
             Some(section) => self.find(&[section], rest)?.unwrap_or((section, rest[0].clone(), &rest[1..])),
-            None => self.find(&sections, words)?.ok_or_else(|| self.unknown(&first))?,
+            None => {
+                let shortened = || Some(("stats", self.shortened_stat(&first)?.to_string(), rest));
+                self.find(&sections, words)?.or_else(shortened).ok_or_else(|| self.unknown(&first))?
+            }
         };
         let mut path = vec![section.to_owned(), entry];
         match rest {
@@ -61,6 +64,9 @@ impl Locator<'_> {
                 let held = self.sheet.attributes.get(&Name::new(&path[1])).and_then(|entry| entry.sheet.as_deref());
                 path.push("sheet".to_owned());
                 path.extend(Locator { sheet: held.unwrap_or(&Sheet::default()), rules: self.rules }.path(inner)?);
+            }
+            [pmv] if section == "attributes" && self.rules.creation.pmvs.contains_key(&Name::new(pmv)) => {
+                path.extend(["pmvs".to_owned(), pmv.clone()]);
             }
             _ => path.extend_from_slice(rest),
         }
@@ -98,6 +104,10 @@ impl Locator<'_> {
         Ok(None)
     }
 
+    fn shortened_stat(&self, start: &Name) -> Option<&Name> {
+        self.rules.stats.keys().nth(pick(start, self.rules.stats.keys())?)
+    }
+
     /// Leaves out `[adjust]`, where `health=10` would add 10 for someone who meant to set it.
     fn written(&self, section: &str) -> Vec<&Name> {
         match section {
@@ -126,6 +136,10 @@ impl Locator<'_> {
         if let Some((value, _)) = self.rules.derived.get_key_value(name) {
             return Diagnostic::new(format!("`{name}` is worked out from the rest of the sheet"))
                 .fix(format!("add to it with `adjust.{value}`"));
+        }
+        if let Some((attribute, _)) = self.rules.attributes.iter().find(|(_, it)| it.options.contains_key(name)) {
+            return Diagnostic::new(format!("{name} is an option of {attribute}"))
+                .fix(format!("pick it with `{attribute}.options={name}`"));
         }
         let entries = SECTIONS.iter().flat_map(|(section, _)| [self.written(section), self.listed(section)]).flatten();
         let known = entries.map(Name::as_str).chain(FIELDS).chain(SECTIONS.map(|(section, _)| section));

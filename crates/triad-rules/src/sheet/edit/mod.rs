@@ -9,11 +9,13 @@
 //! # Ok::<(), triad_rules::diagnostic::Diagnostic>(())
 //! ```
 
+mod assign;
 mod locate;
 mod place;
 
 use toml_edit::{Array, Decor, DocumentMut, InlineTable, Item, Key, RawString, Table, TableLike, Value};
 
+pub use self::assign::{assign, unassign};
 pub use self::locate::locate;
 use self::place::Place;
 use crate::diagnostic::{Diagnostic, Source};
@@ -119,7 +121,7 @@ fn replace(item: &mut Item, place: Place, text: &str) -> Result<(), Diagnostic> 
     if item.is_table_like() && !value.is_inline_table() {
         let Some(field) = place.first_field() else {
             return Err(Diagnostic::new(format!("a whole table cannot be set to `{text}`"))
-                .fix("name one of its entries, as in stats.body".to_owned()));
+                .fix("name one of its entries, as in stats.body or armour.Vest".to_owned()));
         };
         return set_in(item, place, &[field], text);
     }

@@ -26,7 +26,7 @@ pub(super) fn panel(sight: &Sight, actor: Option<&SheetView>) -> Markup {
         }
         @if !sheet.is_approved() {
             p.empty { (sheet.name) " can act once the GM has approved the sheet." }
-        } @else if sight.view.question.is_some() {
+        } @else if sight.view.question.is_some() || sight.view.waits_for_gm {
             p.empty { "The table is waiting for an answer." }
         } @else {
             (deeds(sight, sheet))

@@ -12,8 +12,10 @@ use crate::web::parts;
 pub(super) fn turn(sight: &Sight) -> Markup {
     let view = &sight.view;
     let is_own = |name: &str| view.fighters.iter().any(|fighter| fighter.name == name && fighter.is_yours);
-    let may_end_turn =
-        view.question.is_none() && view.round.is_some() && (sight.is_gm() || sight.turn().is_some_and(is_own));
+    let may_end_turn = view.question.is_none()
+        && !view.waits_for_gm
+        && view.round.is_some()
+        && (sight.is_gm() || sight.turn().is_some_and(is_own));
     html! {
         div.status.yours[!sight.is_gm() && may_end_turn] data-role=(view.role.title()) data-turn=[sight.turn()] {
             p {
@@ -34,6 +36,7 @@ pub(super) fn turn(sight: &Sight) -> Markup {
                 @if question.is_yours { (answers(sight, &question.fighter, question.answers)) } @else { p { "Waiting for " (question.fighter) "." } }
             }
         }
+        @if view.waits_for_gm { div.question { p { "Waiting for the GM." } } }
         @if let Some((check, names)) = &view.call {
             div.question {
                 p { "The GM calls for " b { (check) } " from " (list(names, "and")) "." }

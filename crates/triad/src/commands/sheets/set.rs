@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use triad_rules::diagnostic::{Diagnostic, Source};
+use triad_rules::rules::Rules;
 use triad_rules::sheet::{Character, Sheet, edit};
 
 use super::sheet;
@@ -38,11 +39,11 @@ impl Args {
         let mut source = original.clone();
         for edit in removals.chain(changes) {
             let (typed, value) = edit?;
-            let place = self.locate(&Sheet::parse(&source)?, typed)?;
-            let place: Vec<&str> = place.iter().map(String::as_str).collect();
+            let sheet = Sheet::parse(&source)?;
+            let rules = self.rules_to_edit(&sheet)?;
             let text = match value {
-                Some(value) => edit::set(&source.text, &place, value)?,
-                None => edit::remove(&source.text, &place)?,
+                Some(value) => edit::assign(&source.text, &sheet, &rules, typed, value)?,
+                None => edit::unassign(&source.text, &sheet, &rules, typed)?,
             };
             source = Source::new(&original.name, text);
             Sheet::parse(&source).with_context(|| unchanged(&path))?;
@@ -56,11 +57,10 @@ impl Args {
     }
 
     /// Rules that do not load give way to the usual ones, so that `rules=` can mend them.
-    fn locate(&self, sheet: &Sheet, typed: &str) -> Result<Vec<String>> {
-        let load = |name| triad_rules::rules::Rules::load(&name, &files::Disk);
+    fn rules_to_edit(&self, sheet: &Sheet) -> Result<Rules> {
+        let load = |name| Rules::load(&name, &files::Disk);
         let named = self.rules.chosen().map_or_else(|| sheet.rules_named(), Into::into);
-        let rules = load(named).or_else(|_| load(Sheet::USUAL_RULES.into()))?;
-        Ok(edit::locate(sheet, &rules, typed)?)
+        Ok(load(named).or_else(|_| load(Sheet::USUAL_RULES.into()))?)
     }
 }
 
