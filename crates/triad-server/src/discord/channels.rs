@@ -7,16 +7,19 @@ use tokio::sync::{Mutex, Notify};
 use tokio_util::sync::CancellationToken;
 use triad_rules::name::key_of;
 use triad_store::{Account, Link, TableId};
-use triad_table::Role;
+use triad_table::{Role, Seq};
 
 use super::{Bot, ChannelId, MessageId, relay, secrets};
 use crate::error::{Error, Result};
 use crate::hub::TableSummary;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct ChannelLink {
+pub(super) struct ChannelLink {
     table: TableId,
-    tracker: Option<MessageId>,
+    pub tracker: Option<MessageId>,
+    /// The channel has been told everything up to this entry.
+    #[serde(default)]
+    pub told: Option<Seq>,
 }
 
 impl Link for ChannelLink {
@@ -67,8 +70,13 @@ impl Bot {
         let table_name = self.hub.keep(move |keeper| Ok(keeper.campaign(table)?.name.clone())).await?;
         let (tracker_wanted, pressing, unlinked) = Default::default();
         let channel = Arc::new(Channel { id, table, table_name, tracker_wanted, pressing, unlinked });
-        self.attend(&channel, secrets::run(Arc::clone(self), Arc::clone(&channel), tap.clone()));
-        self.attend(&channel, relay::run(Arc::clone(self), Arc::clone(&channel), link.tracker, tap));
+        if link.told.is_none() {
+            let now = tap.seen();
+            self.remember(&channel, move |link| link.told = Some(now)).await?;
+        }
+        let untold = tap.rewound_to(link.told.unwrap_or(Seq::END));
+        self.attend(&channel, secrets::run(Arc::clone(self), Arc::clone(&channel), tap));
+        self.attend(&channel, relay::run(Arc::clone(self), Arc::clone(&channel), link.tracker, untold));
         Ok(channel)
     }
 
@@ -103,7 +111,7 @@ impl Bot {
             }
         };
         let old = channels.values().find(|channel| channel.table == table).map(|channel| channel.id);
-        let link = ChannelLink { table, tracker: None };
+        let link = ChannelLink { table, tracker: None, told: None };
         let relink = self.hub.keep(move |keeper| {
             old.map(|old| keeper.store.set_link::<ChannelLink>(&old.to_string(), None)).transpose()?;
             Ok(keeper.store.set_link(&id.to_string(), Some(&link))?)
@@ -125,12 +133,14 @@ impl Bot {
         Ok(())
     }
 
-    pub async fn remember_tracker(&self, channel: &Channel, tracker: MessageId) -> Result {
+    /// Changes what is kept of a channel for the next start.
+    pub async fn remember(&self, channel: &Channel, change: impl FnOnce(&mut ChannelLink) + Send + 'static) -> Result {
         let (id, table) = (channel.id.to_string(), channel.table);
         self.hub
             .keep(move |keeper| match keeper.store.link::<ChannelLink>(&id)? {
-                Some(link) if link.table == table => {
-                    Ok(keeper.store.set_link(&id, Some(&ChannelLink { tracker: Some(tracker), ..link }))?)
+                Some(mut link) if link.table == table => {
+                    change(&mut link);
+                    Ok(keeper.store.set_link(&id, Some(&link))?)
                 }
                 _ => Err(Error::NotAtTable),
             })

@@ -87,6 +87,10 @@ impl Backlog {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.pieces.is_empty() && self.left_out == 0
+    }
+
     pub fn forget(&mut self, seq: Seq) {
         self.pieces.retain(|piece| piece.of != Some(seq));
         self.length = self.pieces.iter().map(|piece| length(&piece.text)).sum();

@@ -24,6 +24,13 @@ struct Posted {
     pieces: Vec<Piece>,
 }
 
+/// What has happened since the channel was last told.
+struct News {
+    backlog: Backlog,
+    purged: Vec<Seq>,
+    up_to: Seq,
+}
+
 struct Relay {
     bot: Arc<Bot>,
     channel: Arc<Channel>,
@@ -41,7 +48,8 @@ pub(super) async fn run(bot: Arc<Bot>, channel: Arc<Channel>, tracker: Option<Me
     let (mut moves_tracker, mut was_refused) = (false, false);
     loop {
         if !tap.is_behind() {
-            let news = (std::mem::take(&mut backlog), std::mem::take(&mut purged));
+            let news =
+                News { backlog: std::mem::take(&mut backlog), purged: std::mem::take(&mut purged), up_to: tap.seen() };
             match relay.catch_up(news, &table.public_view(), std::mem::take(&mut moves_tracker)).await {
                 Ok(()) => was_refused = false,
                 Err(Failure::Refused { code: UNKNOWN_CHANNEL, .. }) => {
@@ -82,11 +90,16 @@ fn unless_out_of_reach(outcome: Sent) -> std::result::Result<bool, Failure> {
 }
 
 impl Relay {
-    async fn catch_up(&mut self, (backlog, purged): (Backlog, Vec<Seq>), view: &View, moves_tracker: bool) -> Sent {
+    async fn catch_up(&mut self, news: News, view: &View, moves_tracker: bool) -> Sent {
+        let News { backlog, purged, up_to } = news;
         self.erase(&purged).await?;
         let buttons = buttons::of(view);
         let stale_offer = self.offer.take_if(|(_, offered)| *offered != buttons);
-        self.tell(backlog, buttons).await?;
+        if !backlog.is_empty() {
+            self.tell(backlog, buttons).await?;
+            // If this is not kept, a restart posts these lines again.
+            _ = self.bot.remember(&self.channel, move |link| link.told = Some(up_to)).await;
+        }
         self.track(tracker::message(&self.channel.table_name, view), moves_tracker).await?;
         if let Some(posted) = stale_offer.and_then(|(id, _)| self.posted.iter().find(|posted| posted.id == id)) {
             let message = content_of(&posted.pieces).into();
@@ -145,7 +158,7 @@ impl Relay {
         if !stays {
             let id = api.post(channel, &message).await?;
             // If this is not kept, a restart leaves one stale tracker behind.
-            _ = self.bot.remember_tracker(&self.channel, id).await;
+            _ = self.bot.remember(&self.channel, move |link| link.tracker = Some(id)).await;
             if let Some(old) = self.tracker.replace(id) {
                 unless_out_of_reach(api.delete(channel, old).await)?;
             }

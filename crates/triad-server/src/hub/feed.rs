@@ -11,6 +11,7 @@ use triad_store::TableId;
 use triad_table::{Entry, History, Kind, Reader, Role, Seq, Table};
 
 use super::Hub;
+use super::attendance::Following;
 use super::seat::Seat;
 use crate::error::{Error, Result};
 
@@ -115,13 +116,14 @@ pub struct Feed {
     seat: Seat,
     seen: Seq,
     reader: Reader,
+    _following: Following,
 }
 
 impl Seat {
     /// What happens from now on.
     pub fn follow(&self) -> Feed {
         let table = self.table();
-        Feed { seat: self.clone(), seen: table.seq(), reader: table.reader(self.member) }
+        Feed { seat: self.clone(), seen: table.seq(), reader: table.reader(self.member), _following: self.following() }
     }
 
     /// What has happened lately, in order, and a feed that goes on from just there.

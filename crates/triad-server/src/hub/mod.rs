@@ -5,6 +5,7 @@
 //! pace, so a slow client holds up nobody and keeps nothing queued.
 
 mod accounts;
+mod attendance;
 mod feed;
 mod keeper;
 mod lab;
@@ -50,6 +51,7 @@ struct Shared {
     /// When each account may next give a command. It gives one at a time.
     turns: ByAccount<tokio::sync::Mutex<tokio::time::Instant>>,
     hashes: Arc<Semaphore>,
+    attendance: attendance::Attendance,
     lab: lab::Lab,
     logouts: broadcast::Sender<AccountId>,
     tasks: TaskTracker,
@@ -78,6 +80,7 @@ impl Hub {
             )),
             turns: ByAccount(Mutex::default()),
             hashes: Semaphore::new(limits.hashes_at_once.get()).into(),
+            attendance: Default::default(),
             lab: lab::Lab::new(&limits),
             logouts: broadcast::Sender::new(64),
             tasks: TaskTracker::new(),
@@ -88,6 +91,7 @@ impl Hub {
         hub.every(Duration::from_secs(60), move || {
             shared.tries_at_account.retain_recent();
             shared.tries_from_address.retain_recent();
+            shared.attendance.forget_absent();
         });
         hub
     }

@@ -133,6 +133,7 @@ impl Seat {
             tokio::time::sleep_until(*free_at).await;
         }
         self.pace().await;
+        self.note_command();
         let (stopwatch, took) = oneshot::channel();
         let work = move |keeper: &mut Keeper| {
             let log = keeper.store.log(id);

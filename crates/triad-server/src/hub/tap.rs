@@ -33,6 +33,16 @@ impl Tap {
         Arc::clone(&self.published.borrow().table)
     }
 
+    /// A tap that goes on after an earlier entry.
+    pub fn rewound_to(&self, seen: Seq) -> Self {
+        Self { seen: seen.min(self.seen), ..self.clone() }
+    }
+
+    /// The last entry that it has given.
+    pub fn seen(&self) -> Seq {
+        self.seen
+    }
+
     /// Whether [`next`](Self::next) has something already.
     pub fn is_behind(&self) -> bool {
         self.published.borrow().table.seq() > self.seen

@@ -73,7 +73,7 @@ impl Door<'_> {
                 Err(error) => return Ok(Some(Err(error))),
             },
             "quit" => return Err(Ending::QUIT),
-            "who" => screen.grid(&self.presence.who()),
+            "who" => screen.say(&format!("{}. Log in to see who.", self.presence.headcount())),
             "help" | "?" => screen.grid(&help::at_the_door()),
             "screen" => match (!command.args.is_empty()).then(|| screen.chosen.choose(command.args)) {
                 Some(Err(error)) => screen.refuse(&error),

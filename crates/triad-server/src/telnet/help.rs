@@ -8,7 +8,7 @@ const AT_THE_DOOR: [[&str; 2]; 6] = [
     ["create NAME PASSWORD", "Makes an account. Quote a name with spaces."],
     ["join CODE", "Gives an invitation, before either of those."],
     ["screen plain", "Suits the text to a screen reader."],
-    ["WHO", "Lists who is connected."],
+    ["WHO", "Counts those who are connected."],
     ["QUIT", "Disconnects."],
 ];
 

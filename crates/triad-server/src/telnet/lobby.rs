@@ -40,6 +40,10 @@ impl Visit<'_> {
     }
 
     pub async fn manage_tables(&mut self, command: &Command<'_>) -> Result {
+        // "table create Docks" is "table/create Docks".
+        let (first_word, rest) = command.args.split_once(' ').unwrap_or((command.args, ""));
+        let spaced = Command { switches: vec![first_word.to_lowercase()], args: rest.trim(), ..command.clone() };
+        let command = if command.switches.is_empty() { &spaced } else { command };
         match command.switches.join("/").as_str() {
             "" | "list" if command.args.is_empty() => self.list_tables().await,
             "create" | "new" => {
@@ -151,10 +155,12 @@ impl Visit<'_> {
         self.sit(id).await
     }
 
-    async fn invite(&mut self, role: &str) -> Result {
+    pub async fn invite(&mut self, role: &str) -> Result {
         let roles = [Role::Player, Role::Spectator];
         let role = roles.into_iter().find(|it| it.title().starts_with(&role.to_lowercase()));
-        let role = role.ok_or("invite a player or a spectator")?;
+        let role = role.ok_or(
+            "an invitation names nobody: `table/invite` makes a code to pass on, for a player or a `spectator`",
+        )?;
         let code = self.seat()?.invite(role).await?;
         self.wire.screen.say(&format!("Whoever types this joins as {}. It is not shown again:", a_role(role)));
         self.wire.screen.tell(Tone::Action, &format!("table/join {code}"));

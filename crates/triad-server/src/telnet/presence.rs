@@ -89,7 +89,12 @@ impl Presence {
             [visitor.name.to_string(), format!("on for {}", span(connected)), format!("idle {}", span(idle))]
         };
         let rows: Vec<_> = self.lists().visitors.values().map(row).collect();
-        Grid::new(format!("{} by telnet", count(rows.len(), "connection")), rows)
+        Grid::new(self.headcount(), rows)
+    }
+
+    /// All that someone who has not logged in is told, since a name is half of a login.
+    pub fn headcount(&self) -> String {
+        format!("{} by telnet", count(self.lists().visitors.len(), "connection"))
     }
 
     /// The name, as its owner spells it, if they are connected.

@@ -9,6 +9,7 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep, sleep_until};
 use triad_rules::fight::narration::Tone;
 use triad_rules::name::Name;
+use triad_rules::text::Grid;
 use triad_store::Account;
 use triad_table::{Command, Reply};
 
@@ -126,13 +127,16 @@ impl<'a> Visit<'a> {
         self.badge.note_command();
         Ok(match command.verb.to_lowercase().as_str() {
             "quit" => return Err(Ending::QUIT),
-            "connect" | "create" => Err("you are logged in already; `new NAME` makes a character".into()),
+            "connect" | "create" => {
+                Err("you are logged in already; `new NAME` makes a character, and `table/create NAME` a table".into())
+            }
             "who" if command.verb == "WHO" || self.table.is_none() => {
-                self.wire.screen.grid(&self.presence.who());
+                self.list_who();
                 Ok(())
             }
             // These are boxed so that every connection does not carry the room for them.
             "table" | "tables" => Box::pin(self.manage_tables(&command)).await,
+            "invite" => Box::pin(self.invite(command.args)).await,
             "password" | "passwd" => Box::pin(self.change_password()).await?,
             "help" | "?" => Box::pin(self.help(command.args)).await,
             "screen" => Box::pin(self.set_screen(command.args)).await,
@@ -161,6 +165,18 @@ impl<'a> Visit<'a> {
         Ok(())
     }
 
+    /// Of those who use other front ends it lists only this table's, since they did not choose to be seen by strangers.
+    fn list_who(&mut self) {
+        self.wire.screen.grid(&self.presence.who());
+        let attendees = self.table.iter().flat_map(|(seat, _)| seat.attendees());
+        let others = attendees.filter(|it| self.presence.find(&Name::new(&it.name)).is_none());
+        let rows = others.map(|it| [it.name, if it.is_following { "in a browser" } else { "here lately" }.to_owned()]);
+        let grid = Grid::new("Also at this table", rows);
+        if !grid.rows.is_empty() {
+            self.wire.screen.grid(&grid);
+        }
+    }
+
     async fn help(&mut self, topic: &str) -> Result<(), Error> {
         let is_seated = self.table.is_some();
         if is_seated && topic.is_empty() {
@@ -186,9 +202,9 @@ impl<'a> Visit<'a> {
 
     /// A name at the table wins, and is whispered to. Anyone else must be connected, since such a page is not stored.
     async fn page(&mut self, command: &Command<'_>) -> Result<(), Error> {
-        let (name, text) = command.sides();
-        let text = text.filter(|text| !text.is_empty()).ok_or("write it like `page Sam=Are you free?`")?;
-        let name = Name::new(name);
+        let sides = command.args.split_once('=').or_else(|| command.args.split_once(' '));
+        let sides = sides.map(|(name, text)| (Name::new(name), text.trim())).filter(|(_, text)| !text.is_empty());
+        let (name, text) = sides.ok_or("write it like `page Sam=Are you free?`")?;
         let is_here = self.table.as_ref().is_some_and(|(seat, _)| {
             name.is("GM")
                 || seat.table().members().any(|(_, member)| name.is(&member.name))

@@ -150,18 +150,24 @@ fn there_is_one_tracker_whatever_happens_to_it() {
 
 #[test]
 fn a_slow_duel_is_deferred_while_other_rolls_go_on() {
-    let game = Game::connected(&["--lab-seconds", "4"]);
+    let game = Game::connected(&["--lab-seconds", "3600"]);
     game.create_table();
-    game.run(GM, &["add aiko", "npc thug=300", "npc/ally thug=300 as Guard"]);
-    // The duel has to wait for the lab, which this holds for longer than Discord waits.
-    let simulation = game.begin(GM, "triad", json!({ "command": "simulate 1000000" }));
-    game.discord.wait_for("a deferral", |state| state.interactions[&simulation].callback.clone());
-    game.settle();
-    let duel = game.begin(GM, "duel", json!({ "foe": "Thug 1", "as": "Aiko" }));
+    game.run(ANN, &["who"]);
+    game.run(
+        GM,
+        &["add aiko", "assign Aiko=Ann", "npc thug=300", "npc/ally thug=300 as Guard", "reveal/numbers Thug 1"],
+    );
+    assert!(game.slash(ANN, "duel", json!({ "foe": "Thug 1" })).contains("Aiko wins"));
+
+    // Each of these outlasts the test. One is refused only once the others have taken the lab.
+    let simulations = [(); 4].map(|()| game.begin(GM, "triad", json!({ "command": "simulate 1000000" })));
+    game.discord.wait_for("a full share of the lab", |state| {
+        let mut answers = state.messages.values().filter(|it| it.answers.is_some_and(|id| simulations.contains(&id)));
+        answers.any(|it| it.content.contains("other jobs waiting")).then_some(())
+    });
+    let duel = game.begin(ANN, "duel", json!({ "foe": "Thug 1" }));
     game.discord.wait_for("a deferral", |state| state.interactions[&duel].callback.clone());
     game.slash(ANN, "roll", json!({ "dice": "1d1+776" }));
     game.wait_in_channel("rolls 777");
     assert!(game.discord.state().messages.values().any(|it| it.answers == Some(duel) && it.is_loading));
-    assert!(!game.answer(simulation)[0].content.contains("over the limit"));
-    assert!(game.answer(duel)[0].content.contains("Aiko wins"));
 }

@@ -127,6 +127,7 @@ fn one_fight_across_browser_telnet_and_discord() {
     game.run(GM, &cast);
     game.run(GM, &["pin Aiko=20", "pin Brandt=15", "pin Thug=10", "trust Ann", "trust Wen", "ask Aiko=on"]);
     gm.run("fight", "Aiko's turn");
+    gm.run("WHO", "Also at this table\r\n  Wen  in a browser\r\n  Ann  here lately");
 
     game.slash(ANN, "attack", json!({ "target": "Thug", "how": "dice 1,2,6,6" }));
     game.press(ANN, &game.button("Next turn"));

@@ -121,6 +121,20 @@ fn after_an_outage_the_channel_catches_up() {
 }
 
 #[test]
+fn lines_that_were_not_posted_before_a_restart_are_posted_after_it() {
+    let mut game = Game::with_fighters();
+    // The tracker is edited only once the lines before it are noted as posted.
+    game.run(GM, &["say before", "damage Aiko=5"]);
+    game.wait_for_tracker("70/75");
+    game.discord.state().weather.is_down = true;
+    game.in_terminal(&["say during"]);
+    game.serve(&[]);
+    game.discord.state().weather.is_down = false;
+    let channel = game.wait_in_channel("during");
+    assert_eq!(["before", "during"].map(|word| channel.matches(word).count()), [1, 1], "{channel}");
+}
+
+#[test]
 fn the_server_starts_while_discord_is_down() {
     let mut game = Game::idle();
     game.discord.state().weather.is_down = true;

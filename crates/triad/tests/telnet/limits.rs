@@ -57,7 +57,7 @@ fn an_address_has_only_so_many_connections_at_the_welcome_screen() {
     waiting.iter_mut().for_each(|client| drop(client.exchange([])));
     assert!(server.dial().rest().contains("Too many connections"));
     waiting[0].expect("create Aiko secret", "Welcome, Aiko.");
-    server.dial().expect("WHO", "Aiko");
+    assert!(server.dial().run("WHO").ends_with("1 connection by telnet. Log in to see who.\n"));
 }
 
 #[test]

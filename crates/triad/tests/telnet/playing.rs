@@ -37,6 +37,16 @@ fn plus_commands_are_the_tables() {
 }
 
 #[test]
+fn the_connections_commands_may_be_written_with_spaces() {
+    let server = Server::start(&[]);
+    let (mut kay, mut sam) = (server.create("Kay"), server.create("Sam"));
+    kay.expect("table create The Docks=noir-haven", "You are at The Docks (noir-haven), as its GM.");
+    kay.expect("invite", "table/join ");
+    kay.expect("page Sam over here", "You page Sam, \"over here\"");
+    sam.expect("table join Docks", "neither a table");
+}
+
+#[test]
 fn a_page_reaches_one_person_here_or_at_another_table() {
     let server = Server::start(&[]);
     let (mut gm, [mut sam, mut lee]) = server.table(["Sam", "Lee"]);
