@@ -49,13 +49,13 @@ impl<'a> Command<'a> {
         self.args.split_once('=').map_or((self.args, None), |(left, right)| (left.trim(), Some(right.trim())))
     }
 
-    /// The names left of `=`, and the value right of it. With no `=`, all is one or the other.
-    pub fn names_and_value(&self, is_value: impl Fn(&str) -> bool) -> (&'a str, &'a str) {
-        match self.sides() {
-            (names, Some(value)) => (names, value),
-            (alone, None) if is_value(alone) => ("", alone),
-            (alone, None) => (alone, ""),
+    /// Splits "Aiko=off" or "Aiko off". With neither "on" nor "off", it is on.
+    pub(crate) fn names_and_switch(&self) -> Done<(&'a str, bool)> {
+        if let (names, setting @ Some(_)) = self.sides() {
+            return Ok((names, on_or_off(setting)?));
         }
+        let (names, last) = self.args.rsplit_once(' ').unwrap_or(("", self.args));
+        Ok(on_or_off(Some(last)).map_or((self.args, true), |is_on| (names.trim(), is_on)))
     }
 
     /// Takes a closing "dice 3,4" off the end.

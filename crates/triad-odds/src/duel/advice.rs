@@ -174,7 +174,9 @@ impl Cast {
         let [we, they] = PAIR;
         let has_turn = fight.conditions[self.ids[0]].attacks_left > 0;
         let foe_place = fight.round.place_of(self.ids[1]);
-        let foe_has_acted = has_turn && foe_place.zip(fight.round.turn()).is_some_and(|(place, turn)| place < turn);
+        let has_used_held = |place: usize| fight.round.order[place].held && !fight.conditions[self.ids[1]].waiting;
+        let foe_has_acted = has_turn
+            && foe_place.zip(fight.round.turn()).is_some_and(|(place, turn)| place < turn || has_used_held(place));
         let mut duel = position::in_order(&scene, if foe_has_acted { [they, we] } else { [we, they] });
         if duel.need(&scene) != Need::Turn(Some(we)) {
             duel.end_turn(&scene, &mut Log::off());
@@ -182,7 +184,7 @@ impl Cast {
         for slot in &mut duel.round.order {
             let place = slot.fighter().and_then(|id| fight.round.place_of(self.ids[id.index()]));
             if let Some(real) = place.map(|at| &fight.round.order[at]).filter(|real| real.pinned) {
-                *slot = Slot { who: slot.who.clone(), ..real.clone() };
+                *slot = Slot { who: slot.who.clone(), held: false, ..real.clone() };
             }
         }
 

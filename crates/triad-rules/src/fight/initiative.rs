@@ -24,6 +24,9 @@ pub struct Slot {
     /// Bought with Energy for its next roll (N9).
     #[serde(default, skip_serializing_if = "is_default")]
     pub bonus: u32,
+    /// Its fighter held its action, and it has moved to the end of this round.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub held: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -36,11 +39,11 @@ pub enum Entrant {
 
 impl Slot {
     pub fn of(id: FighterId) -> Self {
-        Self { who: Entrant::Fighter(id), initiative: None, pinned: false, bonus: 0 }
+        Self { who: Entrant::Fighter(id), initiative: None, pinned: false, bonus: 0, held: false }
     }
 
     pub fn pinned(who: Entrant, initiative: i64) -> Self {
-        Self { who, initiative: Some(initiative), pinned: true, bonus: 0 }
+        Self { who, initiative: Some(initiative), pinned: true, bonus: 0, held: false }
     }
 
     #[inline]
@@ -90,7 +93,7 @@ impl Fight {
         };
         // After a `reorder`, those who have acted may rank below those who have not.
         let part = if slot.rank(scene) > order[*current].rank(scene) { 0..*current } else { *current + 1..settled };
-        let after = order[part.clone()].iter().rposition(|other| other.rank(scene) >= slot.rank(scene));
+        let after = order[part.clone()].iter().rposition(|other| !other.held && other.rank(scene) >= slot.rank(scene));
         let at = part.start + after.map_or(0, |after| after + 1);
         order.insert(at, slot);
         *current += usize::from(at <= *current);
@@ -123,7 +126,7 @@ impl Fight {
     pub fn reorder(&mut self, scene: &Scene, at: usize, change: impl FnOnce(&mut Slot)) {
         change(&mut self.round.order[at]);
         if let Phase::Turn(current) = self.round.phase {
-            self.round.order[current + 1..].sort_by_key(|slot| Reverse(slot.rank(scene)));
+            self.round.order[current + 1..].sort_by_key(|slot| (slot.held, Reverse(slot.rank(scene))));
         }
     }
 
@@ -133,13 +136,21 @@ impl Fight {
         self.reorder(scene, at, |_| ());
     }
 
+    /// Passes the turn on. It comes back at the end of the round, if its fighter is still holding an action then.
+    pub fn postpone_turn(&mut self, scene: &Scene, log: &mut Log) {
+        let Phase::Turn(current) = self.round.phase else { return };
+        self.round.order[current].held = true;
+        self.round.order[current..].rotate_left(1);
+        self.seek_turn(scene, current, log);
+    }
+
     /// After a change of order, gives the turn to whoever now comes first, unless its holder has begun to use it.
     pub fn reopen_turn(&mut self, scene: &Scene, log: &mut Log) {
         let Phase::Turn(current) = self.round.phase else { return };
         let Some(holder) = self.round.order[current].fighter().map(|id| &mut self.conditions[id]) else { return };
         if !holder.has_acted && holder.stance.is_none() && holder.bought_health == Health::ZERO {
             holder.forget_turn();
-            self.round.order[current..].sort_by_key(|slot| Reverse(slot.rank(scene)));
+            self.round.order[current..].sort_by_key(|slot| (slot.held, Reverse(slot.rank(scene))));
             self.seek_turn(scene, current, log);
         }
     }

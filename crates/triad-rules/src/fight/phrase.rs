@@ -5,11 +5,12 @@ use crate::diagnostic::Diagnostic;
 use crate::dice::Reading;
 use crate::name::{Name, list};
 use crate::quantity::Energy;
-use crate::rules::{Rules, ShotEffect};
+use crate::rules::{Rules, ShotEffect, WeaponKind};
 use crate::score::CheckRequest;
 use crate::sheet::Character;
 use crate::words::Words;
 
+const BARE_HANDS: [&str; 3] = ["unarmed", "fist", "fists"];
 const ENERGY: [&str; 2] = ["energy", "ep"];
 
 /// `None` if the next words are something else.
@@ -126,15 +127,19 @@ impl Attack {
         let modifiers = || rules.modifiers.keys().zip(0..);
         let synonyms =
             || rules.modifiers.values().zip(0..).flat_map(|(it, at)| it.also.iter().map(move |name| (name, at)));
+        let bare_hands = attacker.weapons.iter().rfind(|it| it.kind == WeaponKind::Unarmed).map(|it| it.id);
+        let read_weapon = |words: &mut Words| {
+            words.exactly(weapons()).or_else(|| bare_hands.filter(|_| BARE_HANDS.iter().any(|it| words.keyword(it))))
+        };
         while !words.is_empty() {
-            let (mut weapon, mut modifier) = (words.exactly(weapons()), None);
+            let (mut weapon, mut modifier) = (read_weapon(words), None);
             if weapon.is_some() {
             } else if let Some(exact) = words.exactly(modifiers().chain(synonyms())) {
                 modifier = Some(exact);
             } else if words.keyword("called shot") {
                 modifier = Some(words.need("called shot", modifiers().chain(synonyms()))?);
             } else if words.keyword("with") || words.keyword("and") {
-                weapon = Some(words.need("weapon", weapons())?);
+                weapon = Some(read_weapon(words).map_or_else(|| words.need("weapon", weapons()), Ok)?);
             } else if words.keyword("total attack") || words.keyword("total") {
                 attack.total = true;
             } else if words.keyword("extra") {

@@ -201,6 +201,14 @@ impl Fight {
                 Entrant::Marker(name) => return log.add(|| Report::Marker(name.to_string())),
             };
             let (character, condition) = (scene.character(id), &mut self.conditions[id]);
+            if std::mem::take(&mut self.round.order[at].held) {
+                let is_owed = std::mem::take(&mut condition.waiting) && condition.is_up(character);
+                if is_owed && !condition.stunned {
+                    return log.add(|| Report::Turn(id));
+                }
+                condition.attacks_left = 0;
+                continue;
+            }
             if !condition.is_up(character) {
                 continue;
             }

@@ -23,7 +23,8 @@ pub(super) const VERBS: &[Verb] = &[
             "attack Thug with Katana, vital, energy 10",
         )
         .also(&["hit", "strike"]),
-    Verb::new("shoot", Player, Plan(shoot))
+    Verb::new("punch", Player, Plan(|act, it| attack_with(act, it, WeaponKind::Unarmed))).help("[WHO=]TARGET [MODIFIERS]", "Attacks unarmed.", "punch Thug"),
+    Verb::new("shoot", Player, Plan(|act, it| attack_with(act, it, WeaponKind::Ranged)))
         .help("[WHO=]TARGET [MODIFIERS]", "Attacks with your first ranged weapon.", "shoot Thug cover 2")
         .also(&["fire"]),
     Verb::new("grapple", Player, Plan(|act, command| attack(act, command, Style::Grapple)))
@@ -52,7 +53,7 @@ pub(super) const VERBS: &[Verb] = &[
         "aim",
     ),
     Verb::new("hold", Player, Plan(|act, it| simply(act, it, Action::Wait)))
-        .help("[WHO]", "Passes the turn on, and keeps your action for later in the round.", "hold")
+        .help("[WHO]", "Passes the turn on, and keeps your action. Take it at any time in the round, or when the turn comes back at its end.", "hold")
         .also(&["wait"]),
     Verb::new("move", Player, Plan(|act, it| simply(act, it, Action::Move))).help(
         "[WHO]",
@@ -110,11 +111,11 @@ fn release(act: &mut Act, command: &Command) -> Planned {
     holder.map_or_else(|| simply(act, command, Action::Release), |holder| Ok((holder, Action::Release)))
 }
 
-fn shoot(act: &mut Act, command: &Command) -> Planned {
+fn attack_with(act: &mut Act, command: &Command, kind: WeaponKind) -> Planned {
     let (actor, mut action) = attack(act, command, Style::Strike)?;
     if let Action::Attack(Attack { weapon: weapon @ None, .. }) = &mut action {
-        let gun = act.table.character(actor).weapons.iter().find(|it| it.kind == WeaponKind::Ranged);
-        *weapon = Some(gun.ok_or_else(|| format!("{} has nothing to shoot with", act.name(actor)))?.id);
+        let first = act.table.character(actor).weapons.iter().find(|it| it.kind == kind);
+        *weapon = Some(first.ok_or_else(|| format!("{} has no {kind} weapon", act.name(actor)))?.id);
     }
     Ok((actor, action))
 }

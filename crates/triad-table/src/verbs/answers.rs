@@ -7,7 +7,7 @@ use triad_rules::words::Words;
 use super::Does::{Deed, Roll};
 use super::Verb;
 use crate::act::Act;
-use crate::command::{Command, on_or_off};
+use crate::command::Command;
 use crate::reply::{Done, refuse, require};
 use crate::state::Role::Player;
 
@@ -47,9 +47,8 @@ pub(super) const VERBS: &[Verb] = &[
 ];
 
 fn ask(act: &mut Act, command: &Command) -> Done {
-    let (names, setting) = command.names_and_value(|alone| on_or_off(Some(alone)).is_ok());
-    let (ids, asks) = (act.own_fighters(names)?, on_or_off(Some(setting))?);
-    for id in ids {
+    let (names, asks) = command.names_and_switch()?;
+    for id in act.own_fighters(names)? {
         act.seat_mut(id).asks = asks;
         let how = if asks { "is asked before each defence" } else { "defends without being asked" };
         act.tell_keepers_aside(id, format!("{} {how}.", act.name(id)));
@@ -64,7 +63,7 @@ fn rerolls(act: &mut Act, command: &Command) -> Done {
         (Name::new("ask"), Rerolls::AskOnFailure, "is offered a re-roll after a failure"),
         (Name::new("always"), Rerolls::AskAlways, "is offered a re-roll after every roll"),
     ];
-    let (names, setting) = command.names_and_value(|_| true);
+    let (names, setting) = act.names_and_rest(command.args);
     let (_, policy, how) = Words::new(setting).need("setting", choices.iter().map(|choice| (&choice.0, choice)))?;
     for id in act.own_fighters(names)? {
         act.seat_mut(id).rerolls = *policy;

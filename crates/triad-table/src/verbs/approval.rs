@@ -71,7 +71,7 @@ pub(super) fn mark_submitted(act: &mut Act, id: FighterId) {
 }
 
 /// The lines that differ, each with a plus or a minus.
-pub(crate) fn differences(approved: &str, draft: &str) -> Vec<(ChangeTag, String)> {
+fn differences(approved: &str, draft: &str) -> Vec<(ChangeTag, String)> {
     let diff = TextDiff::configure().timeout(std::time::Duration::from_millis(100)).diff_lines(approved, draft);
     let changed = diff.iter_all_changes().filter(|it| it.tag() != ChangeTag::Equal && !it.value().trim().is_empty());
     changed.map(|change| (change.tag(), change.value().trim_end().to_owned())).collect()

@@ -126,6 +126,9 @@ fn give(act: &mut Act, command: &Command) -> Done {
         None => conjure(act, command, typed)?,
     };
     receive(act, taker, &gear)?;
+    if matches!(&gear, Gear::Item(name) if giver.is_none() && name.ends_with(|c: char| c.is_ascii_digit())) {
+        act.answer(Tone::Aside, "That is an item, whose number changes nothing. /armour and /weapon give what does.");
+    }
     act.tell(|table, reader| {
         let seen = |id: FighterId| table.sees(reader, id).then(|| table.seat(id).name.as_str());
         let text = match (giver.and_then(seen), seen(taker)) {
@@ -140,7 +143,11 @@ fn give(act: &mut Act, command: &Command) -> Done {
 }
 
 fn drop_gear(act: &mut Act, command: &Command) -> Done {
-    let (name, typed) = command.names_and_value(|_| true);
+    let (name, typed) = match act.names_and_rest(command.args) {
+        // A player's "Thug mask" is a thing, and no order to Thug.
+        (name, thing) if command.args.contains('=') || (act.is_gm() && act.acting_as.is_none()) => (name, thing),
+        _ => ("", command.args),
+    };
     let id = act.own_fighter(name)?;
     let gear = part_with(act, id, typed)?;
     act.tell_numbers(id, format!("{} no longer has {}.", act.name(id), gear.name()));

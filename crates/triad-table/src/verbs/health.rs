@@ -154,6 +154,9 @@ fn read_care(act: &mut Act, words: &mut Words) -> Done<Percent> {
         }
     }
     if let Some(carer) = carer {
+        if !act.table.fight().is_up(act.table.scene(), carer) {
+            act.forbid(&format!("{} is down, and can care for nobody", act.name(carer)))?;
+        }
         let check = checks::announce_check(act, carer, recovery.care_skill.as_str())?;
         act.perform_unasked(carer, check)?;
         is_cared_for |= act.table.fight().outcome().success;

@@ -153,7 +153,7 @@ fn pin(act: &mut Act, command: &Command) -> Done {
     };
     let (fight, scene, _) = act.engine();
     match at {
-        Some(at) => fight.reorder(scene, at, |slot| *slot = Slot::pinned(who, initiative)),
+        Some(at) => fight.reorder(scene, at, |slot| (slot.initiative, slot.pinned) = (Some(initiative), true)),
         None => fight.enter(scene, Slot::pinned(who, initiative)),
     }
     match fighter.filter(|_| at.is_some()) {

@@ -8,7 +8,7 @@ use triad_rules::words::Words;
 use super::Does::{Deed, Plain};
 use super::Verb;
 use crate::act::Act;
-use crate::command::{Command, on_or_off};
+use crate::command::Command;
 use crate::names::usable_name;
 use crate::reply::{Done, require};
 use crate::state::Role::{self, Gm, Player, Spectator};
@@ -113,8 +113,8 @@ fn assign(act: &mut Act, command: &Command) -> Done {
 }
 
 fn trust(act: &mut Act, command: &Command) -> Done {
-    let (name, setting) = command.sides();
-    let (id, is_trusted) = (act.member(name)?, on_or_off(setting)?);
+    let (name, is_trusted) = command.names_and_switch()?;
+    let id = act.member(name)?;
     state::edit(&mut act.table.state.members, id).trusted = is_trusted;
     let may = if is_trusted { "may" } else { "may no longer" };
     act.tell_all(Tone::Aside, format!("{} {may} use real dice.", act.table.member_name(id)));

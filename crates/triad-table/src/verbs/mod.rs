@@ -47,6 +47,16 @@ const TOPICS: [(&str, &[&[Verb]]); 8] = [
     ("The table", &[setting::VERBS, members::VERBS]),
 ];
 
+/// Two words that stand for another command than the first of them does.
+const PHRASES: [(&str, &str, &str); 6] = [
+    ("end", "turn", "next"),
+    ("break", "free", "escape"),
+    ("get", "up", "stand"),
+    ("stand", "up", "stand"),
+    ("pick", "up", "pickup"),
+    ("let", "go", "release"),
+];
+
 type Handler = fn(&mut Act, &Command) -> Done;
 type Planner = fn(&mut Act, &Command) -> Done<(FighterId, Action)>;
 
@@ -132,6 +142,12 @@ pub(crate) fn run(act: &mut Act, line: &str) -> Done {
 /// Reads a command's verb and switches.
 fn look_up<'a>(act: &mut Act, line: &'a str) -> Done<Option<(&'static Verb, Command<'a>)>> {
     let Some(mut command) = Command::parse(line) else { return Ok(None) };
+    for (first, second, meant) in PHRASES {
+        let mut words = command.words();
+        if command.verb.eq_ignore_ascii_case(first) && words.keyword(second) {
+            (command.verb, command.args) = (meant, words.rest());
+        }
+    }
     let verb = find(command.verb, act.table.role_of(act.who))?;
     for typed in &mut command.switches {
         let switches: Vec<Name> = verb.all_switches().map(Name::new).collect();
@@ -199,7 +215,8 @@ fn take(act: &mut Act, actor: FighterId, action: Action) -> Done {
     let passes_turn = action == Action::Wait;
     act.perform(actor, action)?;
     if passes_turn && act.table.fight().need(act.table.scene()) == Need::Turn(Some(actor)) {
-        act.end_turn();
+        let (fight, scene, log) = act.engine();
+        fight.postpone_turn(scene, log);
     }
     act.play_on()
 }

@@ -110,8 +110,11 @@ pub(super) fn assignments(typed: &str) -> Vec<(&str, Option<&str>)> {
     while let Some((at, word)) = Some(typed.len() - words.rest().len()).zip(words.word()) {
         let before = typed[start..at].trim_end();
         if integer(word).is_ok() && (!is_marked || before.ends_with('=')) {
-            numbers.push((before.trim_matches([' ', ',', ';', '=']), Some(word)));
-            start = at + word.len();
+            // A subject may follow the number, as in "Driving 2 (Boat)".
+            let subject = words.rest().strip_prefix('(').and_then(|rest| rest.split_once(')'));
+            start = subject.map_or(at + word.len(), |(_, after)| typed.len() - after.len());
+            numbers.push((before.trim_matches([' ', ',', ';', '=']), Some(&typed[at..start])));
+            words = Words::new(&typed[start..]);
         }
     }
     let is_plain = |(field, _): &(&str, _)| !field.is_empty() && !field.contains('=');
@@ -170,7 +173,9 @@ fn set(act: &mut Act, command: &Command) -> Done {
     let (id, typed) = own_field(act, command.args)?;
     let (rules, mut edits) = (act.table.rules().clone(), Vec::new());
     for (field, value) in assignments(typed) {
-        let Some(value) = value.or(rules.armoury.contains_key(&Name::new(field)).then_some("{}")) else {
+        let is_flag = ["prone", "stunned", "aiming"].contains(&key_of(field).as_str());
+        let is_weapon = rules.armoury.contains_key(&Name::new(field));
+        let Some(value) = value.or(is_flag.then_some("on")).or(is_weapon.then_some("{}")) else {
             refuse!("write it like `set body=5` or `set Aiko/body=5`");
         };
         if key_of(field) == "name" {

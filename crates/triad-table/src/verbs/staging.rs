@@ -5,7 +5,7 @@ use triad_rules::name::{Name, list};
 use super::Does::{Deed, Roll};
 use super::Verb;
 use crate::act::Act;
-use crate::command::{Command, on_or_off};
+use crate::command::Command;
 use crate::names::usable_name;
 use crate::reply::{Done, refuse, require};
 use crate::state::Role::Gm;
@@ -66,8 +66,8 @@ fn conceal(act: &mut Act, command: &Command, conceals: bool) -> Done {
 }
 
 fn auto(act: &mut Act, command: &Command) -> Done {
-    let (names, setting) = command.sides();
-    let (ids, is_on) = (act.fighters(names)?, on_or_off(setting)?);
+    let (names, is_on) = command.names_and_switch()?;
+    let ids = act.fighters(names)?;
     ids.iter().for_each(|id| act.seat_mut(*id).automatic = is_on);
     let names = list(ids.iter().map(|id| act.name(*id)), "and");
     act.tell_gm(format!("{}: {names}.", if is_on { "Acting by themselves" } else { "Waiting for orders" }));

@@ -18,7 +18,7 @@ pub(super) const VERBS: &[Verb] = &[
         .also(&["start"]),
     Verb::new("next", Player, Roll(next))
         .help("", "Ends the turn. After the last one, the next round begins.", "next")
-        .also(&["n", "done"]),
+        .also(&["n", "done", "pass"]),
     Verb::new("end", Gm, Deed(end)).help("", "Ends the fight. Wounds and spent Energy stay.", "end"),
     Verb::new("leave", Player, Roll(leave))
         .help(

@@ -9,7 +9,7 @@ next|next|next|next|next|next|next|next|fight|fight|fight $N|end|join $N|join $N
 pin $N=$I|pin Roof=$I|unpin $N|unpin Roof|leave Roof|\
 attack $N|attack $N|attack $N|attack $N $M|attack $N $M|attack $N $M $M|attack $N and $N $M|attack/force $N=$N $M|\
 as $N attack/force $N|attack $N dice 1,1|attack $N dice 2,2,6,6|grapple $N|grapple/force $N=$N dice 1,1|strangle|throw|\
-throw/force $N=$N|strangle/force $N=$N|escape|escape/force $N|release $N|total attack|total defense|aim|hold|move|stand|\
+throw/force $N=$N|strangle/force $N=$N|escape|escape/force $N|release $N|total attack|total defense|aim|hold|hold|move|stand|\
 pickup $N|do shouts|brace 6|mind/force $N|break/force $N|accident $N=$I|\
 ask $N=on|ask on|ask all=off|defend|defend|defend energy 10|defend health 3|decline|keep|reroll|rerolls $N=always|\
 rerolls ask|rerolls all=auto|\

@@ -12,7 +12,11 @@ use crate::options::DiceOptions;
 
 /// Everyone fresh, if the rules allow the first fighter this action.
 pub fn ready_for(scene: &Scene, action: &Action) -> Result<Fight> {
-    let fight = Fight::new(scene);
+    allowing(Fight::new(scene), scene, action)
+}
+
+/// The fight, if the rules allow the first fighter this action in it.
+pub fn allowing(fight: Fight, scene: &Scene, action: &Action) -> Result<Fight> {
     fight.refusal(scene, FighterId::FIRST, action).map_or(Ok(fight), |refusal| Err(refusal.into()))
 }
 

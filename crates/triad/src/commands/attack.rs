@@ -3,10 +3,10 @@
 use anyhow::{Result, ensure};
 use serde_json::json;
 use triad_rules::fight::narration::{Omniscient, narrate};
-use triad_rules::fight::{Action, Attack, Fight, FighterId, Scene};
+use triad_rules::fight::{Action, Attack, Extras, Fight, FighterId, Scene, Style};
 use triad_rules::words::Words;
 
-use super::action::{play, ready_for, rolls};
+use super::action::{allowing, play, ready_for, rolls};
 use crate::files;
 use crate::options::{DiceOptions, ModifierOptions, RulesOption};
 use crate::output::Output;
@@ -26,6 +26,9 @@ pub struct Asked {
     /// The attacker has spent a round aiming
     #[arg(long)]
     aimed: bool,
+    /// Attack the target's mind, in rules that have mind combat
+    #[arg(long, conflicts_with_all = ["weapon", "aimed"])]
+    mind: bool,
     #[command(flatten)]
     modifiers: ModifierOptions,
     #[command(flatten)]
@@ -35,16 +38,31 @@ pub struct Asked {
 impl Asked {
     pub fn load(&self) -> Result<(Scene, Fight, Action)> {
         let (rules, [attacker, target]) = files::cast([&self.attacker, &self.target], self.rules.chosen())?;
-        let mut attack = Attack::read(&rules, &attacker, &mut Words::new(&self.words.join(" ")))?;
+        let (typed, easier) = (self.words.join(" "), self.modifiers.bonus - self.modifiers.penalty);
+        if self.mind {
+            let extras = Extras::read(&rules, &mut Words::new(&typed))?;
+            let attack =
+                Action::MindAttack { target: FighterId::SECOND, easier: extras.easier + easier, spend: extras.spend };
+            let scene = Scene::duel(rules, attacker, target);
+            let fight = ready_for(&scene, &attack)?;
+            return Ok((scene, fight, attack));
+        }
+        let mut attack = Attack::read(&rules, &attacker, &mut Words::new(&typed))?;
         if let Some(name) = &self.weapon {
             attack.weapon = Some(attacker.weapon_named(&name.as_str().into())?.id);
         }
         attack.targets.push(FighterId::SECOND);
-        attack.easier += self.modifiers.bonus - self.modifiers.penalty;
+        attack.easier += easier;
         ensure!(!self.aimed || rules.manoeuvres.aim.is_some(), "{} has no aiming", rules.name);
-        let (scene, attack) = (Scene::duel(rules, attacker, target), attack.into());
-        let mut fight = ready_for(&scene, &attack)?;
+        let scene = Scene::duel(rules, attacker, target);
+        let mut fight = Fight::new(&scene);
         fight.conditions[FighterId::FIRST].aiming = self.aimed;
+        if matches!(attack.style, Style::Strangle | Style::Throw) {
+            fight.conditions[FighterId::FIRST].holding = Some(FighterId::SECOND);
+            fight.conditions[FighterId::SECOND].held_by = Some(FighterId::FIRST);
+        }
+        let attack = attack.into();
+        let fight = allowing(fight, &scene, &attack)?;
         Ok((scene, fight, attack))
     }
 }

@@ -53,7 +53,7 @@ fn bad_input_exits_2_and_names_the_cause() {
         ("attack ana bo --dice 1,1", "Ana's critical roll, on 1d6"),
         ("attack ana bo --dice 6,6,1,1", "too many dice"),
         ("attack ana bo --weapon axe", "there is no weapon `axe`"),
-        ("attack ana bo strangle", "Ana is not holding Bo"),
+        ("attack ana bo --mind", "has no mind combat"),
         ("odds attack ana bo cover 2", "does not apply"),
         ("fight ana dx", "different rules"),
     ] {
