@@ -6,6 +6,7 @@
 mod decoder;
 mod door;
 mod help;
+mod keeping;
 mod lobby;
 mod negotiation;
 mod preferences;

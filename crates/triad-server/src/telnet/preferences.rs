@@ -4,12 +4,10 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 use triad_rules::name::key_of;
-use triad_store::{AccountId, Link};
 use unicode_normalization::UnicodeNormalization;
 use unicode_width::UnicodeWidthChar;
 
 use crate::error::Result;
-use crate::hub::Hub;
 
 pub const NARROWEST: u16 = 20;
 
@@ -76,10 +74,6 @@ pub struct Preferences {
     pub charset: Option<Charset>,
 }
 
-impl Link for Preferences {
-    const KIND: &str = "telnet-screen";
-}
-
 impl Preferences {
     pub fn or(self, other: Self) -> Self {
         Self {
@@ -119,13 +113,5 @@ impl Preferences {
             _ => return Err("`screen` sets width, colour, plain or charset, as in `screen width=100`".into()),
         }
         Ok(())
-    }
-
-    pub async fn load(hub: &Hub, account: AccountId) -> Result<Self> {
-        hub.keep(move |keeper| Ok(keeper.store.link(&account.0.to_string())?.unwrap_or_default())).await
-    }
-
-    pub async fn save(self, hub: &Hub, account: AccountId) -> Result {
-        hub.keep(move |keeper| Ok(keeper.store.set_link(&account.0.to_string(), Some(&self))?)).await
     }
 }
