@@ -1,6 +1,7 @@
 //! A whole database as one file, and back.
 
 use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, OpenFlags};
@@ -21,15 +22,22 @@ fn copy(db: &Connection, to: &Path) -> Result {
 }
 
 impl Store {
-    /// Safe while others play. It never writes over a file.
+    /// Safe while others play. It never writes over a file, or makes one that [`restore`] would refuse.
     pub fn back_up(&self, to: &Path) -> Result {
+        self.open_every_table()?;
         copy(&self.db, to)
+    }
+
+    fn open_every_table(&self) -> Result {
+        self.tables()?.into_iter().try_for_each(|table| self.load(table.id).map(drop))
     }
 }
 
 /// Puts a backup in place of a folder's database. Returns where the old one was moved to, if there was one.
 pub fn restore(folder: &Path, backup: &Path) -> Result<Option<PathBuf>> {
-    fs::metadata(backup).map_err(at(backup))?;
+    if File::open(backup).and_then(|file| file.metadata()).map_err(at(backup))?.is_dir() {
+        return Err(at(backup)(ErrorKind::IsADirectory.into()));
+    }
     let lock = lock_file(folder)?;
     lock.try_lock().map_err(|_| Error::InUse(folder.to_owned()))?;
     let staging = folder.join("restoring");
@@ -49,8 +57,7 @@ fn stage(backup: &Path, staging: &Path) -> Result {
     }
     lock_file(staging)?;
     copy(&source, &staging.join(FILE_NAME)).map_err(unusable)?;
-    let store = Store::open(staging)?;
-    store.tables()?.into_iter().try_for_each(|table| store.load(table.id).map(drop)).map_err(unusable)
+    Store::open(staging)?.open_every_table().map_err(unusable)
 }
 
 fn swap_in(folder: &Path, staging: &Path) -> Result<Option<PathBuf>> {

@@ -1,7 +1,7 @@
 //! A table in memory, kept in step with its log on disk.
 
 use jiff::Zoned;
-use rusqlite::{OptionalExtension, params};
+use rusqlite::params;
 use serde::{Deserialize, Serialize};
 use triad_rules::dice::Dice;
 use triad_rules::document::Resolver;
@@ -10,6 +10,7 @@ use triad_table::{Context, Decision, Entry, MemberId, Refused, Reply, Seq, Table
 
 use crate::database::Store;
 use crate::error::{Error, Result};
+use crate::sealed::{Sealed, seal, unseal};
 
 /// Opening a table replays at most this many entries.
 const SNAPSHOT_EVERY: i64 = 256;
@@ -60,9 +61,9 @@ impl Store {
 
     /// Stores a table that has no entries yet.
     pub fn create(&self, name: &str, table: Table) -> Result<Campaign> {
-        let name = usable_name(name)?;
-        let insert = "INSERT INTO tables (name, snapshot) VALUES (?1, ?2)";
-        self.db.prepare_cached(insert)?.execute(params![name, serde_json::to_string(&table)?])?;
+        let (name, Sealed { json, checksum }) = (usable_name(name)?, seal(&table)?);
+        let insert = "INSERT INTO tables (name, snapshot, checksum) VALUES (?1, ?2, ?3)";
+        self.db.prepare_cached(insert)?.execute(params![name, json, checksum])?;
         Ok(Campaign { id: TableId(self.db.last_insert_rowid()), name, table })
     }
 
@@ -79,10 +80,13 @@ impl Store {
     }
 
     pub fn load(&self, id: TableId) -> Result<Campaign> {
-        let mut query = self.db.prepare_cached("SELECT name, snapshot FROM tables WHERE id = ?1")?;
-        let found = query.query_row([id.0], |row| Ok((row.get(0)?, row.get::<_, String>(1)?))).optional()?;
-        let (name, snapshot) = found.ok_or_else(|| Refused::from("there is no such table"))?;
-        let mut campaign = Campaign { id, name, table: serde_json::from_str(&snapshot)? };
+        let mut query = self.db.prepare_cached("SELECT snapshot, checksum, name FROM tables WHERE id = ?1")?;
+        let read = |row: &rusqlite::Row| -> Result<Campaign> {
+            let name: String = row.get(2)?;
+            Ok(Campaign { id, table: unseal(row, format_args!("the table {name}"))?, name })
+        };
+        let found = query.query_and_then([id.0], read)?.next();
+        let mut campaign = found.ok_or_else(|| Refused::from("there is no such table"))??;
         self.catch_up(&mut campaign)?;
         Ok(campaign)
     }
@@ -126,8 +130,9 @@ impl Store {
         if let Some((entry, table)) = decision.entry().zip(decision.table()) {
             log.append(entry)?;
             if entry.seq.0 % SNAPSHOT_EVERY == 0 {
-                let update = "UPDATE tables SET snapshot = ?2 WHERE id = ?1";
-                self.db.prepare_cached(update)?.execute(params![campaign.id.0, serde_json::to_string(table)?])?;
+                let Sealed { json, checksum } = seal(table)?;
+                let update = "UPDATE tables SET snapshot = ?2, checksum = ?3 WHERE id = ?1";
+                self.db.prepare_cached(update)?.execute(params![campaign.id.0, json, checksum])?;
             }
         }
         Ok(decision)

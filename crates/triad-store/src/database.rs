@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::fs::{DirBuilder, File};
+use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Duration;
 
@@ -13,7 +14,10 @@ use crate::error::{Error, Result, at};
 pub const FORMAT: i64 = MIGRATIONS.len() as i64;
 
 /// Each takes a database from the format of its place in this list to the next.
-const MIGRATIONS: [&str; 1] = [include_str!("schema.sql")];
+const MIGRATIONS: [&str; 2] = [
+    include_str!("schema.sql"),
+    "ALTER TABLE tables ADD COLUMN checksum INTEGER; ALTER TABLE entries ADD COLUMN checksum INTEGER;",
+];
 
 const APPLICATION_ID: i64 = i32::from_be_bytes(*b"Trid") as i64;
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -34,6 +38,9 @@ pub(crate) fn lock_file(folder: &Path) -> Result<File> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    if folder.is_file() {
+        return Err(at(folder)(ErrorKind::NotADirectory.into()));
+    }
     builder.recursive(true).create(folder).map_err(at(folder))?;
     File::options().create(true).append(true).read(true).open(folder.join("triad.lock")).map_err(at(folder))
 }
@@ -50,6 +57,10 @@ pub(crate) fn format_of(db: &Connection, path: &Path) -> Result<i64> {
 }
 
 impl Store {
+    pub fn exists_in(folder: &Path) -> bool {
+        folder.join(FILE_NAME).try_exists().unwrap_or(true)
+    }
+
     pub fn open(folder: &Path) -> Result<Self> {
         let (lock, path) = (lock_file(folder)?, folder.join(FILE_NAME));
         lock.lock_shared().map_err(at(folder))?;
@@ -57,6 +68,9 @@ impl Store {
         let opening = File::create(folder.join("opening.lock")).and_then(|file| file.lock().map(|()| file));
         let _opening = opening.map_err(at(folder))?;
         let db = Connection::open(&path)?;
+        if db.is_readonly(rusqlite::MAIN_DB)? {
+            return Err(at(&path)(ErrorKind::PermissionDenied.into()));
+        }
         db.busy_timeout(PATIENCE)?;
         db.set_prepared_statement_cache_capacity(64);
         let format = format_of(&db, &path)?;
@@ -108,5 +122,29 @@ impl Store {
     /// It changes whenever another process writes.
     pub fn outside_version(&self) -> Result<i64> {
         Ok(self.db.prepare_cached("PRAGMA data_version")?.query_row([], |row| row.get(0))?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use triad_rules::dice::SeededDice;
+    use triad_rules::document::NoFiles;
+    use triad_table::{MemberId, Seq, Table};
+
+    use super::*;
+
+    #[test]
+    fn a_full_disk_refuses_a_command_whole_until_there_is_room() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(folder.path()).unwrap();
+        let mut campaign = store.create("Home", Table::default()).unwrap();
+        let speech = format!("say {}", "x".repeat(7_000));
+        let mut speak_within = |pages: u32| {
+            store.db.pragma_update(None, "max_page_count", pages).unwrap();
+            store.play(&mut campaign, MemberId::HOST, &speech, &mut SeededDice::new(1), &NoFiles)
+        };
+        assert!(matches!(speak_within(1), Err(Error::Full)));
+        speak_within(1_000).unwrap();
+        assert_eq!(store.load(campaign.id).unwrap().table().seq(), Seq(1));
     }
 }

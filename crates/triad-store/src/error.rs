@@ -21,6 +21,10 @@ pub enum Error {
     InUse(PathBuf),
     #[error("cannot use {}: {cause}", path.display())]
     File { path: PathBuf, cause: std::io::Error },
+    #[error("the disk is full, so nothing was changed; make room, and try again")]
+    Full,
+    #[error("the disk could not be read or written, so nothing was changed; it may be full, or failing")]
+    Disk,
     #[error("an earlier failure ended the transaction, and nothing was changed")]
     Abandoned,
     #[error("the database failed, and nothing was changed: {0}")]
@@ -29,9 +33,15 @@ pub enum Error {
 
 impl From<rusqlite::Error> for Error {
     fn from(cause: rusqlite::Error) -> Self {
-        use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase};
+        use rusqlite::Error::{FromSqlConversionFailure, IntegralValueOutOfRange, InvalidColumnType};
+        use rusqlite::ErrorCode::{DatabaseCorrupt, DiskFull, NotADatabase, SystemIoFailure};
+        let is_misshapen =
+            matches!(cause, FromSqlConversionFailure(..) | IntegralValueOutOfRange(..) | InvalidColumnType(..));
         match cause.sqlite_error_code() {
             Some(DatabaseCorrupt | NotADatabase) => Self::Damaged(cause.to_string()),
+            Some(DiskFull) => Self::Full,
+            Some(SystemIoFailure) => Self::Disk,
+            _ if is_misshapen => Self::Damaged(cause.to_string()),
             _ => Self::Database(cause),
         }
     }

@@ -23,6 +23,7 @@ mod error;
 mod links;
 mod log;
 mod passes;
+mod sealed;
 
 pub use accounts::{Account, AccountId, Place};
 pub use backup::restore;

@@ -7,7 +7,8 @@ use triad_table::{Entry, History, Kind, Refused, Seq};
 
 use crate::campaign::TableId;
 use crate::database::Store;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::sealed::{Sealed, seal, unseal};
 
 pub struct Log<'a> {
     store: &'a Store,
@@ -21,16 +22,16 @@ impl Store {
 }
 
 fn entry_of(row: &Row) -> Result<Entry> {
-    let body = row.get_ref(0)?.as_str().map_err(|cause| Error::Damaged(cause.to_string()))?;
-    let mut entry: Entry = serde_json::from_str(body)?;
-    entry.is_undone = row.get(1)?;
+    let mut entry: Entry = unseal(row, format_args!("entry {} of a log", Seq(row.get(3)?)))?;
+    entry.is_undone = row.get(2)?;
     Ok(entry)
 }
 
 impl Log<'_> {
     /// The entries after `after`, up to and including `last`.
     pub fn between(&self, after: Seq, last: Seq) -> Result<Vec<Entry>> {
-        let query = "SELECT body, is_undone FROM entries WHERE table_id = ?1 AND seq > ?2 AND seq <= ?3 ORDER BY seq";
+        let query = "SELECT body, checksum, is_undone, seq FROM entries \
+                     WHERE table_id = ?1 AND seq > ?2 AND seq <= ?3 ORDER BY seq";
         self.store.db.prepare_cached(query)?.query_and_then([self.table.0, after.0, last.0], entry_of)?.collect()
     }
 
@@ -53,9 +54,10 @@ impl Log<'_> {
     }
 
     pub(crate) fn append(&self, entry: &Entry) -> Result {
-        let (db, table, body) = (&self.store.db, self.table.0, serde_json::to_string(entry)?);
-        let insert = "INSERT INTO entries (table_id, seq, bytes_so_far, body) VALUES (?1, ?2, ?3, ?4)";
-        db.prepare_cached(insert)?.execute(params![table, entry.seq.0, self.bytes()? + body.len() as i64, body])?;
+        let (db, table, Sealed { json, checksum }) = (&self.store.db, self.table.0, seal(entry)?);
+        let insert = "INSERT INTO entries (table_id, seq, bytes_so_far, body, checksum) VALUES (?1, ?2, ?3, ?4, ?5)";
+        let bytes = self.bytes()?.saturating_add(json.len() as i64);
+        db.prepare_cached(insert)?.execute(params![table, entry.seq.0, bytes, json, checksum])?;
         for (seq, is_undone) in &entry.marks {
             let mark = "UPDATE entries SET is_undone = ?3 WHERE table_id = ?1 AND seq = ?2";
             db.prepare_cached(mark)?.execute(params![table, seq.0, is_undone])?;
@@ -63,15 +65,17 @@ impl Log<'_> {
         if let Kind::Purge(seq) = entry.kind {
             let mut post = self.entry(seq)?;
             post.purge();
-            let replace = "UPDATE entries SET body = ?3 WHERE table_id = ?1 AND seq = ?2";
-            db.execute(replace, params![table, seq.0, serde_json::to_string(&post)?])?;
+            let Sealed { json, checksum } = seal(&post)?;
+            let replace = "UPDATE entries SET body = ?3, checksum = ?4 WHERE table_id = ?1 AND seq = ?2";
+            db.execute(replace, params![table, seq.0, json, checksum])?;
             self.store.needs_scrubbing.set(true);
         }
         Ok(())
     }
 
     fn walk_back(&self, last: Seq, visit: &mut dyn FnMut(Entry) -> ControlFlow<()>) -> Result {
-        let query = "SELECT body, is_undone FROM entries WHERE table_id = ?1 AND seq <= ?2 ORDER BY seq DESC";
+        let query = "SELECT body, checksum, is_undone, seq FROM entries \
+                     WHERE table_id = ?1 AND seq <= ?2 ORDER BY seq DESC";
         for entry in self.store.db.prepare_cached(query)?.query_and_then([self.table.0, last.0], entry_of)? {
             if visit(entry?).is_break() {
                 break;
