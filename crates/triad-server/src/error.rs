@@ -14,6 +14,8 @@ pub enum Error {
     Forbidden(&'static str),
     #[error("{0}; try again in a moment")]
     Busy(&'static str),
+    #[error("the server's disk is full, so nothing was changed; try again once its owner has made room")]
+    DiskFull,
     /// The cause is logged, since it may name the server's files.
     #[error("the server could not do that, and nothing was changed; its log says why")]
     Failed,
@@ -27,7 +29,7 @@ impl From<triad_store::Error> for Error {
             return refused.into();
         }
         tracing::error!("{cause}");
-        Self::Failed
+        if matches!(cause, triad_store::Error::Full) { Self::DiskFull } else { Self::Failed }
     }
 }
 

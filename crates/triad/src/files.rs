@@ -45,20 +45,28 @@ pub fn text_of(input: impl Read, limit: usize) -> Result<String, String> {
 }
 
 /// Writes a whole file or none of it, keeping its permissions and any link that leads to it.
-pub fn replace(path: &Path, text: &str) -> io::Result<()> {
+pub fn replace(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
+    if !path.exists() && !path.is_symlink() {
+        return create(path, contents);
+    } else if !path.is_file() {
+        // A pipe or a device cannot be swapped for a file.
+        return fs::write(path, contents);
+    }
     let path = path.canonicalize()?;
     // A rename would get past a read-only file, so ask first whether it may be written.
     let permissions = File::options().append(true).open(&path)?.metadata()?.permissions();
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    file.write_all(text.as_bytes())?;
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))
+        .map_err(|error| io::Error::other(format!("its folder cannot be written: {}", error.kind())))?;
+    file.as_file_mut().write_all(contents.as_ref())?;
     fs::set_permissions(file.path(), permissions)?;
     file.as_file().sync_all()?;
     Ok(file.persist(&path).map(drop)?)
 }
 
-/// Writes a file that does not exist yet.
-pub fn create(path: &Path, text: &str) -> io::Result<()> {
-    File::create_new(path)?.write_all(text.as_bytes())
+/// Writes all or none of a file that does not exist yet.
+pub fn create(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
+    let written = File::create_new(path)?.write_all(contents.as_ref());
+    written.inspect_err(|_| _ = fs::remove_file(path))
 }
 
 /// A rules string as a sheet in `folder` must write it, since a sheet's paths start from the sheet.

@@ -49,7 +49,7 @@ fn main() -> ExitCode {
     match out.finish() {
         Ok(()) => status,
         Err(error) => {
-            diagnostics::warn(&format!("the output could not be written: {error}"));
+            diagnostics::fail(&format!("the output could not be written: {error}"));
             ExitCode::from(BAD_INPUT)
         }
     }

@@ -22,7 +22,7 @@ const GLANCE: Duration = Duration::from_millis(250);
 const LINGER: Duration = Duration::from_secs(30);
 
 /// Is told whether the work was kept.
-type Answer = Box<dyn FnOnce(bool)>;
+type Answer = Box<dyn FnOnce(Result)>;
 
 pub(super) enum Request {
     Work(Box<dyn FnOnce(&mut Keeper) -> Answer + Send>),
@@ -48,8 +48,9 @@ pub struct Keeper<'a> {
 
 pub(super) fn start(store: Store, capacity: usize) -> mpsc::Sender<Request> {
     let (sender, mut requests) = mpsc::channel(capacity);
-    let runtime = tokio::runtime::Handle::current();
     std::thread::spawn(move || {
+        // Its own timer, since the caller's runtime may be gone first.
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().expect("it opens no files");
         let dice = SeededDice::from_key(rand::random(), 0);
         let mut keeper = Keeper { store: &store, live: HashMap::new(), touched: Vec::new(), dice, seen_version: 0 };
         let (mut group, mut swept) = (Vec::new(), Instant::now());
@@ -83,7 +84,7 @@ impl Hub {
         let (answer, answered) = oneshot::channel();
         let request = Request::Work(Box::new(|keeper| {
             let result = keeper.attempt(work);
-            Box::new(|is_kept| _ = answer.send(if is_kept { result } else { Err(Error::Failed) }))
+            Box::new(|kept| _ = answer.send(kept.and(result)))
         }));
         self.0.requests.send(request).await.map_err(|_| Error::Busy("the server is stopping"))?;
         answered.await.unwrap_or(Err(Error::Failed))
@@ -110,7 +111,7 @@ impl Keeper<'_> {
                 None => self.rewind(id),
             }
         }
-        answers.into_iter().for_each(|answer| answer(kept.is_ok()));
+        answers.into_iter().for_each(|answer| answer(kept.clone()));
     }
 
     /// Puts a table back as it is on disk.

@@ -3,6 +3,7 @@
 mod conformance;
 mod duels;
 mod encounters;
+mod failures;
 mod formats;
 mod manual;
 mod playing;

@@ -171,3 +171,13 @@ fn a_script_in_utf_16_is_refused_whole() {
     let run = Folder::with([]).play("", script);
     assert_eq!((run.status, run.stderr.as_str()), (Some(2), "error: the script is UTF-16 text; save it as UTF-8\n"));
 }
+
+#[test]
+fn lines_are_counted_alike_whatever_ends_them() {
+    for ending in ["\n", "\r\n", "\r"] {
+        let folder = Folder::with([]);
+        let run = folder.play("", ["add aiko", "", &"x".repeat(40_000), "damage Aiko=7"].join(ending));
+        assert_eq!(run.stderr, "error: line 3: a command is over the limit of 8000 characters\n");
+        assert_eq!(folder.health(), 68);
+    }
+}

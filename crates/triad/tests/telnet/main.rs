@@ -3,6 +3,7 @@
 mod accounts;
 mod clients;
 mod decoder;
+mod disk;
 mod limits;
 mod playing;
 mod protocol;

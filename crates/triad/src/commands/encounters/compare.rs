@@ -57,7 +57,8 @@ impl Args {
             other => other.into(),
         })?;
         if let Some(path) = &self.html {
-            std::fs::write(path, comparison.to_html()).with_context(|| format!("cannot write {}", path.display()))?;
+            crate::files::replace(path, comparison.to_html())
+                .with_context(|| format!("cannot write {}", path.display()))?;
         }
 
         out.json(&comparison);

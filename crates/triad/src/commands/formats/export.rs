@@ -81,7 +81,7 @@ impl Args {
 
         let text = self.output.is_none().then(|| String::from_utf8_lossy(&exported.bytes));
         if let Some(path) = &self.output {
-            fs::write(path, &exported.bytes).with_context(|| format!("cannot write {}", path.display()))?;
+            files::replace(path, &exported.bytes).with_context(|| format!("cannot write {}", path.display()))?;
             let what = if format == Format::Screen { rules.name.clone() } else { count(sheets.len(), "character") };
             out.text(&format!("Wrote {}: {what}, as {format}.", path.display()));
         }

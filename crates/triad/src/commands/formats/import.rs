@@ -119,8 +119,12 @@ fn write(characters: &[Imported], output: &Path) -> Result<Vec<PathBuf>> {
     if let Some(taken) = paths.iter().find(|path| path.exists()) {
         bail!("{} exists already, so nothing was written", taken.display());
     }
-    for (character, path) in characters.iter().zip(&paths) {
-        files::create(path, &character.toml).with_context(|| format!("cannot write {}", path.display()))?;
+    for (done, (character, path)) in characters.iter().zip(&paths).enumerate() {
+        if let Err(error) = files::create(path, &character.toml) {
+            // They would stand in the way of another try.
+            paths[..done].iter().for_each(|written| _ = fs::remove_file(written));
+            bail!("cannot write {}, so nothing was written: {error}", path.display());
+        }
     }
     Ok(paths)
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde_json::json;
 use triad_rules::name::count;
+use triad_store::Store;
 
 use super::DataOption;
 use crate::output::Output;
@@ -21,7 +22,7 @@ pub struct Args {
 impl Args {
     pub fn back_up(self, out: &mut Output) -> Result<()> {
         let folder = self.data.folder()?;
-        ensure!(folder.is_dir(), "there is nothing to back up: {} does not exist", folder.display());
+        ensure!(Store::exists_in(&folder), "there is nothing to back up: {} holds no tables", folder.display());
         let store = self.data.open()?;
         let tables = store.tables()?;
         progress::of("Copying", || store.back_up(&self.file))?;

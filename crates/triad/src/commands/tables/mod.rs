@@ -3,6 +3,7 @@
 mod backup;
 mod play;
 mod prompt;
+mod script;
 mod serve;
 
 use std::path::PathBuf;

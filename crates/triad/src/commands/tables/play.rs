@@ -1,6 +1,6 @@
 //! `triad play`.
 
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, BufRead, IsTerminal};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -11,8 +11,9 @@ use triad_rules::dice::SeededDice;
 use triad_rules::fight::narration::Line;
 use triad_rules::name::{key_of, suggest};
 use triad_store::{Campaign, Store};
-use triad_table::{LONGEST_COMMAND, MemberId, Reply, Table};
+use triad_table::{MemberId, Reply, Table};
 
+use super::script::{self, LONGEST_LINE};
 use super::{DataOption, prompt};
 use crate::files::{self, Disk};
 use crate::options::RulesOption;
@@ -77,7 +78,7 @@ impl Args {
             prompt::run(session, &self.data.folder()?, out)?;
             return Ok(ExitCode::SUCCESS);
         }
-        session.run_script(&mut io::stdin().lock(), out)
+        session.run_script(io::stdin().lock(), out)
     }
 }
 
@@ -133,17 +134,10 @@ impl Session {
     }
 
     /// Goes on past a refused command, and stops if the table cannot be saved.
-    fn run_script(mut self, input: &mut impl BufRead, out: &mut Output) -> Result<ExitCode> {
-        // A line that fills this has more characters than any command may.
-        const LONGEST_LINE: usize = 4 * LONGEST_COMMAND + 4;
+    fn run_script(mut self, input: impl BufRead, out: &mut Output) -> Result<ExitCode> {
         let mut status = ExitCode::SUCCESS;
-        for number in 1_u64.. {
-            let mut bytes = Vec::new();
-            match input.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut bytes)? {
-                0 => break,
-                LONGEST_LINE if !bytes.ends_with(b"\n") => drop(input.skip_until(b'\n')?),
-                _ => {}
-            }
+        for (number, bytes) in (1_u64..).zip(script::lines(input)) {
+            let bytes = bytes.context("cannot read the script")?;
             let marked = encoding_rs::Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
             ensure!(marked.is_none_or(|it| it == encoding_rs::UTF_8), "the script is UTF-16 text; save it as UTF-8");
             let outcome = match encoding_rs::UTF_8.decode_with_bom_removal(&bytes) {

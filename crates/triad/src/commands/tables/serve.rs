@@ -54,7 +54,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &mut Output) -> Result<()> {
-        tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
+        // Reporting that the log cannot be written would panic, as it goes to the same place.
+        tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).log_internal_errors(false).init();
         // With the usual limit on open files, fewer people can connect, and that is all.
         _ = rlimit::increase_nofile_limit(u64::MAX);
         tokio::runtime::Runtime::new()?.block_on(self.serve(out))
