@@ -130,7 +130,9 @@ fn limits_are_named() {
     assert_refused("od6!x101", "the limit is 100");
     assert_refused(&format!("d6{}", "r1".repeat(21)), "the limit is 20");
     assert_refused(&"-".repeat(40), "the limit is 32");
-    for text in ["9999d9999", "1000d100", "d1000000!", "d1000*d1000*d1000", "d1000/d1000", "10d10rol1", "6d6!dl1"] {
+    assert_refused(&"1".repeat(1001), "the limit is 1000 characters");
+    let just_over = ["2d100000!", "10d10rol1", "6d6!dl1"];
+    for text in ["9999d9999", "1000d100", "d1000000!", "d1000*d1000*d1000", "d1000/d1000"].iter().chain(&just_over) {
         assert_eq!(parse(text).odds(), Err(RollError::TooMuchWork), "{text}");
     }
     assert!(RollError::TooMuchWork.to_string().contains("the limit is 1000000000 steps"));

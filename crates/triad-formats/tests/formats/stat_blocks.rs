@@ -184,6 +184,9 @@ fn what_cannot_be_a_character_is_refused_with_the_cause() {
     );
     assert!(refusal(&"B4 M4 S4\n".repeat(501), "a.txt").ends_with("over the limit of 500 characters"));
     assert!(refusal(&"x".repeat(2 << 20), "a.txt").ends_with("over the limit of 1 MiB"));
+    assert!(refusal(&"x\n".repeat(50_001), "a.txt").ends_with("over the limit of 50000 lines"));
+    let crowded = format!("Kit\nB4 M4 S4\nSkills:\n{}", "Stealth 1\n".repeat(501));
+    assert!(refusal(&crowded, "a.txt").ends_with("over the limit of 500 entries"));
 }
 
 proptest! {

@@ -95,4 +95,5 @@ fn jobs_over_the_limits_are_refused() {
     assert!(matches!(refusal(&[(HERO, 2)], fights(1)), Refused::OneSide));
     assert!(matches!(refusal(&[(HERO, 1), (THUG, 1000)], fights(1)), Refused::TooManyFighters(1001)));
     assert!(matches!(refusal(&[(HERO, 1), (THUG, 1)], fights(0)), Refused::Fights));
+    assert!(matches!(refusal(&[(HERO, 1), (THUG, 1)], fights(1_000_000_000_001)), Refused::Fights));
 }

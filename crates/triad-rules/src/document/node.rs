@@ -128,10 +128,18 @@ impl Parser<'_> {
         self.mistakes.push(Diagnostic::new(message).at(Some(&self.span(range))));
     }
 
+    fn refuse_depth(&mut self, range: Range<usize>) {
+        self.refuse(format!("tables and lists nest deeper than the limit of {DEEPEST}"), range);
+    }
+
     fn syntax_error(&mut self, error: &toml::de::Error) {
         let span = self.span(error.span().unwrap_or(0..0));
         if self.mistakes.iter().any(|earlier| earlier.span.as_ref().is_some_and(|at| at.line() == span.line())) {
             return;
+        }
+        // The parser has a limit of its own, which is deeper.
+        if error.message().contains("recursion") {
+            return self.refuse_depth(span.range);
         }
         let line = self.source.text.lines().nth(span.line() - 1).unwrap_or_default();
         let fix = match line.split_once('=') {
@@ -152,7 +160,7 @@ impl Parser<'_> {
         let span = self.span(value.span());
         let value = match value.get_ref() {
             _ if depth > DEEPEST => {
-                self.refuse(format!("tables and lists nest deeper than the limit of {DEEPEST}"), value.span());
+                self.refuse_depth(value.span());
                 Value::Flag(false)
             }
             DeValue::String(text) => Value::Text(text.to_string()),

@@ -104,6 +104,9 @@ fn each_limit_is_allowed_and_one_more_is_refused() {
         assert!(parse(&text(limit)).is_ok(), "{message}");
         assert!(refusal(&text(limit + 1)).contains(message), "{message}");
     }
+    for far_too_deep in [format!("mine = {}", "[".repeat(1000)), format!("{}a = 1", "a.".repeat(1000))] {
+        assert!(refusal(&far_too_deep).contains("limit of 24"), "{}", refusal(&far_too_deep));
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod campaign;
 mod commands;
 mod game;
 mod language;
+mod limits;
 mod properties;
 mod secrets;
 mod transcripts;

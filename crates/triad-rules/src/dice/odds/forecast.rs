@@ -3,6 +3,7 @@
 //! Those steps come last, so without this a request would be refused only after most of its work was done. Where the
 //! size is hard to foresee, the estimate errs on the low side, and the step is priced when it comes.
 
+use super::one_die::further_explosions;
 use super::work::{OUTCOME_STEPS, printing_steps, product_steps};
 use super::{WHOLE_VALUE_STEPS, sums};
 use crate::dice::arithmetic::{Function, Node, Operator};
@@ -16,6 +17,19 @@ const DISTINCT_QUOTIENTS: f64 = 0.33;
 pub(super) fn steps(root: &Node<Term>) -> f64 {
     let all = Forecast::of(root);
     all.steps + printing_steps(all.outcomes, all.words.max(1.0))
+}
+
+pub(super) fn fewest_totals(pool: &Pool) -> f64 {
+    Forecast::of_pool(pool).outcomes
+}
+
+/// How many times over a die's `faces` that do not explode appear among its totals.
+fn rungs(pool: &Pool, faces: usize) -> usize {
+    let [only @ Modifier { action: Action::Explode { .. } | Action::Compound, .. }] = &pool.modifiers[..] else {
+        return 1;
+    };
+    let climbs = pool.die.lowest == 1 && only.picks_value(pool.die.highest());
+    if climbs { 2 + further_explosions(1.0 - faces as f64 / f64::from(pool.die.sides)) as usize } else { 1 }
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +70,8 @@ impl Forecast {
         let sifts = by_rank.iter().filter(|modifier| !modifier.action.draws());
         let kept = sifts.fold(vec![0; pool.count as usize], |dice, modifier| modifier.settle(&dice)).len();
         let tells_apart = pool.score(pool.die.lowest) != pool.score(pool.die.highest());
-        let span = kept * if pool.success.is_some() { usize::from(tells_apart) } else { faces.saturating_sub(1) };
+        let reach = faces.saturating_sub(1) * rungs(pool, faces);
+        let span = kept * if pool.success.is_some() { usize::from(tells_apart) } else { reach };
         let words = (faces.max(1) as f64).log2() * f64::from(pool.count) / 64.0;
         Self { outcomes: span as f64 + 1.0, words, steps: 0.0 }
     }

@@ -21,6 +21,11 @@ impl Tally for i64 {
     }
 }
 
+/// How many explosions are followed after a die's first.
+pub(super) fn further_explosions(chance_to_go_on: f64) -> u32 {
+    (NEGLIGIBLE.log(chance_to_go_on).ceil() as u32).saturating_sub(1)
+}
+
 pub(super) struct OneDie<'a> {
     /// The values of a die that has just been rolled.
     pub fresh: Distribution<i64>,
@@ -76,9 +81,8 @@ impl<'a> OneDie<'a> {
     /// The tally of the dice that one explosion adds, less the chains that are too unlikely to follow.
     fn chain<T: Tally>(&self, modifier: &Modifier, tally: impl Fn(&Distribution<i64>) -> Odds<T>) -> Odds<T> {
         let [exploding, last] = self.split(&self.fresh, modifier)?;
-        let chance_to_go_on = exploding.len() as f64 / self.fresh.len() as f64;
+        let further = further_explosions(exploding.len() as f64 / self.fresh.len() as f64);
         let (exploding, last) = (tally(&exploding)?, tally(&last)?);
-        let further = (NEGLIGIBLE.log(chance_to_go_on).ceil() as u32).saturating_sub(1);
         self.work.repeat(further, last.clone(), |chain| {
             self.work.either(&[last.clone(), T::together(&exploding, chain, self.work)?])
         })

@@ -3,11 +3,11 @@
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
-use super::hands;
 use super::one_die::OneDie;
 use super::ranked::Ranked;
 use super::sums::Repeated;
 use super::work::{OUTCOME_STEPS, Work, certain, words_of_power};
+use super::{forecast, hands};
 use crate::chance::Distribution;
 use crate::dice::expression::{Term, TermKind};
 use crate::dice::pool::{Action, Modifier, Pool};
@@ -33,9 +33,12 @@ impl Plan {
     }
 
     fn for_pool(pool: &Pool, work: &Work) -> Result<Self, RollError> {
-        let die = OneDie::new(pool.die, work)?;
         let count = pool.count as usize;
         let (alone, together) = split_after(&pool.modifiers, Modifier::treats_dice_alone);
+        if together.is_empty() && count > 1 {
+            work.afford(Repeated::least_steps(forecast::fewest_totals(pool)))?;
+        }
+        let die = OneDie::new(pool.die, work)?;
         if together.is_empty() {
             let scores = die.follow(&die.fresh, alone, &|value| pool.score(value))?;
             return Ok(match count {

@@ -101,8 +101,17 @@ impl Repeated {
 
     pub fn steps(&self) -> f64 {
         let totals = extent(&self.die).1 as f64 * self.count as f64 + 1.0;
-        let each = 100.0 + product_steps(words_of_power(self.die.total(), self.count), words(self.die.total()) + 1.0);
-        totals * (2.0 * OUTCOME_STEPS + (self.recurrence.len() + 2) as f64 * each)
+        let each = product_steps(words_of_power(self.die.total(), self.count), words(self.die.total()) + 1.0);
+        Self::price(totals, self.recurrence.len(), each)
+    }
+
+    /// The least that so many totals can cost, whatever the die.
+    pub fn least_steps(totals: f64) -> f64 {
+        Self::price(totals, 1, product_steps(1.0, 2.0))
+    }
+
+    fn price(totals: f64, look_backs: usize, product_steps: f64) -> f64 {
+        totals * (2.0 * OUTCOME_STEPS + (look_backs + 2) as f64 * (100.0 + product_steps))
     }
 
     pub fn odds(&self) -> Distribution<i64> {
