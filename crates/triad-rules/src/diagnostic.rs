@@ -9,6 +9,9 @@ use serde::{Serialize, Serializer};
 
 use crate::name::{Name, suggest};
 
+/// Past this many mistakes in one file, the rest are mostly echoes.
+pub(crate) const MOST_MISTAKES: usize = 100;
+
 /// A file's text, and the name by which its user knows it.
 #[derive(Debug)]
 pub struct Source {
@@ -109,6 +112,7 @@ impl Mistakes {
     pub fn check(mut found: Vec<Diagnostic>) -> Result<(), Self> {
         sort_by_place(&mut found);
         found.dedup_by(|one, other| one.to_string() == other.to_string());
+        found.truncate(MOST_MISTAKES);
         if found.is_empty() { Ok(()) } else { Err(Self(found)) }
     }
 }

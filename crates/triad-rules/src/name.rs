@@ -189,15 +189,22 @@ pub fn pick<'a>(asked: &Name, known: impl IntoIterator<Item = &'a Name>) -> Opti
 
 /// The known name that `wrong` is most likely a slip for.
 pub fn nearest<T: AsRef<str>>(wrong: &str, known: impl IntoIterator<Item = T>) -> Option<T> {
+    // In pairs of letters. A file can hold thousands of wrong names, and its rules thousands of right ones.
+    const MOST_COMPARED: usize = 200_000;
     let wrong = key_of(wrong);
     let length = wrong.chars().count();
     let slips_allowed = (length / 3).clamp(1, 3);
+    let mut compared = 0;
+    let known = known.into_iter().take_while(|name| {
+        compared += name.as_ref().len() * wrong.len();
+        compared <= MOST_COMPARED
+    });
     let distance = |name: &T| {
         let key = key_of(name.as_ref());
         let comparable = key.chars().count().abs_diff(length) <= slips_allowed;
         comparable.then(|| strsim::osa_distance(&key, &wrong)).filter(|slips| *slips <= slips_allowed)
     };
-    let candidates = known.into_iter().filter_map(|name| Some((distance(&name)?, name)));
+    let candidates = known.filter_map(|name| Some((distance(&name)?, name)));
     candidates.min_by_key(|(slips, _)| *slips).map(|(_, name)| name)
 }
 

@@ -13,9 +13,9 @@ use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
 use smallvec::{SmallVec, smallvec};
 
-use super::node::{MOST_MISTAKES, Node, Value};
+use super::node::{Node, Value};
 use super::values::SPANNED;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, MOST_MISTAKES, Span};
 use crate::formula::LARGEST;
 use crate::name::{Name, key_of, suggest};
 

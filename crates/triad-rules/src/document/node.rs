@@ -7,11 +7,10 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{FORMAT, LARGEST_FILE};
-use crate::diagnostic::{Diagnostic, Mistakes, Source, Span};
+use crate::diagnostic::{Diagnostic, MOST_MISTAKES, Mistakes, Source, Span};
 use crate::name::{Name, NameMap};
 
-/// Past this many mistakes in one file, the rest are mostly echoes.
-pub(super) const MOST_MISTAKES: usize = 100;
+const MOST_VALUES: usize = 20_000;
 const MOST_ENTRIES: usize = 2_000;
 const LONGEST_KEY: usize = 200;
 const DEEPEST: usize = 24;
@@ -38,13 +37,12 @@ impl Node {
             return Err(Diagnostic::new(format!("{} is over the limit of 1 MiB", source.name)).into());
         }
         let (table, errors) = DeTable::parse_recoverable(&source.text);
-        let mut parser = Parser { source, mistakes: Vec::new() };
+        let mut parser = Parser { source, mistakes: Vec::new(), values: 0 };
         for error in errors.iter().take(MOST_MISTAKES) {
             parser.syntax_error(error);
         }
         Mistakes::check(std::mem::take(&mut parser.mistakes))?;
         let root = Node { value: parser.table(table.get_ref(), 0), span: parser.span(0..0) };
-        parser.mistakes.truncate(MOST_MISTAKES);
         Mistakes::check(parser.mistakes)?;
         root.check_format()?;
         Ok(root)
@@ -117,6 +115,7 @@ impl Node {
 struct Parser<'a> {
     source: &'a Arc<Source>,
     mistakes: Vec<Diagnostic>,
+    values: usize,
 }
 
 impl Parser<'_> {
@@ -158,6 +157,10 @@ impl Parser<'_> {
 
     fn node(&mut self, value: &Spanned<DeValue<'_>>, depth: usize) -> Node {
         let span = self.span(value.span());
+        self.values += 1;
+        if self.values == MOST_VALUES + 1 {
+            self.refuse(format!("this file is over the limit of {MOST_VALUES} values"), value.span());
+        }
         let value = match value.get_ref() {
             _ if depth > DEEPEST => {
                 self.refuse_depth(value.span());

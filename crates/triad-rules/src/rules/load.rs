@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::part::{Header, Part, PartKind};
 use super::{Rules, builtin, validate};
-use crate::diagnostic::{Diagnostic, Mistakes, Source};
+use crate::diagnostic::{Diagnostic, MOST_MISTAKES, Mistakes, Source};
 use crate::document::{self, NoFiles, Node, Resolver};
 use crate::name::{Name, list, nearest, suggest};
 
@@ -19,7 +19,7 @@ const DESCRIPTIONS: [&str; 3] = ["about", "label", "stats"];
 impl Rules {
     /// Loads a rules string: one game and any overlays, joined by `+`. A part that is not built in is a file's path.
     pub fn load(rules: &Name, resolver: &dyn Resolver) -> Result<Self, Mistakes> {
-        let mut loader = Loader { resolver, parts: Vec::new() };
+        let mut loader = Loader { resolver, parts: Vec::new(), mentions: 0 };
         for part in rules.as_str().split('+') {
             loader.add(loader.find(&Name::at(part, rules.span().cloned()))?, 0)?;
         }
@@ -39,7 +39,7 @@ impl Rules {
     /// Loads one file over `under`, or else over whatever it needs.
     pub fn load_file(source: &Arc<Source>, under: Option<&str>, resolver: &dyn Resolver) -> Result<Self, Mistakes> {
         let part = Part::parse(source)?;
-        let mut loader = Loader { resolver, parts: Vec::new() };
+        let mut loader = Loader { resolver, parts: Vec::new(), mentions: 0 };
         match under {
             Some(under) => under.split('+').try_for_each(|name| loader.add(loader.find(&name.into())?, 0))?,
             None if part.header.kind == PartKind::Game => {}
@@ -64,6 +64,7 @@ struct Loader<'a> {
     resolver: &'a dyn Resolver,
     /// Each part, and whether it was asked for by name in place of through `extends`.
     parts: Vec<(Part, bool)>,
+    mentions: usize,
 }
 
 impl Loader<'_> {
@@ -85,19 +86,21 @@ impl Loader<'_> {
     }
 
     fn add(&mut self, part: Part, depth: usize) -> Result<(), Mistakes> {
-        if depth + self.parts.len() > MOST_PARTS {
+        self.mentions += 1;
+        if self.mentions > MOST_PARTS {
             let message = format!("these rules have over {MOST_PARTS} parts, or files that extend each other");
             return Err(Diagnostic::new(message).at(part.name.span()).into());
+        }
+        if let Some((_, asked_for)) = self.parts.iter_mut().find(|(it, _)| it.source.name == part.source.name) {
+            *asked_for |= depth == 0;
+            return Ok(());
         }
         for parent in part.header.extends.iter() {
             for parent in parent.as_str().split('+').map(|text| Name::at(text, parent.span().cloned())) {
                 self.add(self.find(&parent)?, depth + 1)?;
             }
         }
-        match self.parts.iter_mut().find(|(earlier, _)| earlier.source.name == part.source.name) {
-            Some((_, asked_for)) => *asked_for |= depth == 0,
-            None => self.parts.push((part, depth == 0)),
-        }
+        self.parts.push((part, depth == 0));
         Ok(())
     }
 
@@ -217,6 +220,7 @@ impl Loader<'_> {
         let named = self.parts.iter().flat_map(|(part, _)| part.header.clashes.iter().chain(part.conditions()));
         let unknown = named.filter(|name| !self.has(name) && !builtin::names().any(|known| name.is(known)));
         doubts.extend(unknown.map(|name| Diagnostic::unknown("built-in game or overlay", name, builtin::names())));
+        doubts.truncate(MOST_MISTAKES);
         doubts
     }
 }

@@ -6,7 +6,7 @@ use super::builtin::is_users;
 use super::{
     Attribute, Bands, DefenceRule, Needed, Pool, Role, Rules, Share, ShareRule, ShotEffect, WeaponAttack, WeaponKind,
 };
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, MOST_MISTAKES, Span};
 use crate::dice::Reading;
 use crate::document::Expr;
 use crate::name::{Name, NameMap};
@@ -89,6 +89,9 @@ impl Checker<'_> {
     fn formulas<'e>(&mut self, formulas: impl IntoIterator<Item = &'e Expr>, scope: Scope, locals: &[&str]) {
         let rules = self.rules;
         for formula in formulas {
+            if self.found.len() >= MOST_MISTAKES {
+                return;
+            }
             if formula.names().is_empty() {
                 self.found.extend(formula.value(&|_| None).err());
             }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Diagnostic, Mistakes, Source, Span};
+use crate::diagnostic::{Diagnostic, MOST_MISTAKES, Mistakes, Source, Span};
 use crate::document::{self, At, Node, short_form};
 use crate::name::{Name, NameMap, nearest};
 use crate::quantity::{Level, Points};
@@ -130,7 +130,8 @@ impl Sheet {
         let file_stem = || Name::new(&Path::new(&source.name).file_stem().unwrap_or_default().to_string_lossy());
         sheet.name = sheet.name.filter(|name| !name.as_str().is_empty()).or_else(|| Some(file_stem()));
         sheet.origin = Some(root.span.clone());
-        sheet.doubts = reading.unknown_fields.iter().filter_map(|(key, fields)| doubt(key, fields)).collect();
+        let doubts = reading.unknown_fields.iter().filter_map(|(key, fields)| doubt(key, fields));
+        sheet.doubts = doubts.take(MOST_MISTAKES).collect();
         let unknown = reading.unknown_fields.iter().filter(|(key, fields)| doubt(key, fields).is_none());
         let own_starts: FxHashSet<usize> = unknown.filter_map(|(key, _)| Some(key.span()?.range.start)).collect();
         let is_own = |key: &Name| key.span().is_some_and(|span| own_starts.contains(&span.range.start));

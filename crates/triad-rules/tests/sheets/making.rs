@@ -99,3 +99,12 @@ fn what_cannot_be_made_is_refused_with_the_reason() {
     let flawless = house_rules("besm2", "replaces = \"defects\"");
     assert!(refusal(&flawless, with_budget(2)).ends_with("3 Character Points are spent, and the budget is 2"));
 }
+
+#[test]
+fn rules_with_hundreds_of_stats_still_give_an_npc() {
+    let stats: String = (0..300).map(|at| format!("stats.mine{at} = {{ cost = '0' }}\n")).collect();
+    let rules = house_rules("besm2", &stats);
+    let npc = sheet::random(&rules, &Outline::default(), &mut SeededDice::new(1)).unwrap();
+    assert_eq!(npc.stats.len(), 303);
+    assert!(Character::build(&npc, &rules).unwrap().is_legal());
+}

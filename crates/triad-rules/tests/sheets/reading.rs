@@ -92,9 +92,14 @@ fn a_sheet_that_cannot_be_read_gets_advice() {
 #[test]
 fn each_limit_is_allowed_and_one_more_is_refused() {
     type TextOfSize = fn(usize) -> String;
-    let limits: [(TextOfSize, usize, &str); 6] = [
+    let limits: [(TextOfSize, usize, &str); 7] = [
         (|bytes| " ".repeat(bytes), LARGEST_FILE, "limit of 1 MiB"),
         (|entries| format!("mine = [{}]", "1,".repeat(entries)), 2_000, "limit of 2000"),
+        (
+            |values| (0..10).map(|it| format!("mine{it} = [{}]\n", "1,".repeat((values + it) / 10 - 1))).collect(),
+            20_000,
+            "limit of 20000 values",
+        ),
         (|depth| format!("mine = {}1{}", "[".repeat(depth), "]".repeat(depth)), 24, "limit of 24"),
         (|length| format!("{} = 1", "x".repeat(length)), 200, "limit of 200 characters"),
         (|length| format!("name = '{}'", "é".repeat(length)), 80, "limit of 80 characters"),

@@ -1,6 +1,7 @@
 //! Every mistake in a rules file is reported, with its line.
 
 use triad_rules::diagnostic::{Mistakes, Source};
+use triad_rules::name::Name;
 use triad_rules::rules::Rules;
 
 use crate::support::{Folder, assert_reports};
@@ -135,4 +136,26 @@ fn each_limit_is_refused_by_name() {
         let found = check(&text).err().map(|mistakes| mistakes.to_string().replace(",0", "0")).unwrap_or_default();
         assert!(found.contains(message), "{text}: {found}");
     }
+}
+
+#[test]
+fn a_part_counts_each_time_that_it_is_named() {
+    assert_eq!(Rules::builtin("besm2+shock+shock").unwrap().name, "besm2+shock");
+    let refusal = Rules::builtin(&format!("besm2{}", "+shock".repeat(100_000))).unwrap_err();
+    assert!(refusal.to_string().contains("over 64 parts"));
+
+    // Each file extends the next twice, which makes 2^25 ways to reach the last.
+    let file = |at: usize| (format!("{at}.toml"), format!("extends = ['{0}.toml', '{0}.toml']", at + 1));
+    let files: Vec<_> =
+        (0..25).map(file).chain([("25.toml".into(), "extends = 'besm2'\nnumbers.mine = 7".into())]).collect();
+    let files: Vec<_> = files.iter().map(|(name, text)| (&**name, &**text)).collect();
+    assert_eq!(Rules::load(&"0.toml".into(), &Folder(&files)).unwrap().numbers.get(&Name::new("mine")), Some(&7));
+}
+
+#[test]
+fn a_file_full_of_unknown_names_has_its_first_hundred_reported() {
+    let formula = |at: usize| (at..at + 40).map(|name| format!("wrong{name}")).collect::<Vec<_>>().join("+");
+    let text: String = (0..1_000).map(|at| format!("derived.mine{at} = '{}'\n", formula(at))).collect();
+    let Mistakes(found) = check(&text).unwrap_err();
+    assert_eq!((found.len(), found[0].message.as_str()), (100, "there is no stat or value `wrong0`"));
 }

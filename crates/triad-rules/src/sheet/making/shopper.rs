@@ -8,7 +8,9 @@ use crate::rules::{Pool, Rules};
 use crate::sheet::{Character, Sheet};
 
 /// Keeps rules with vast budgets and free stats from taking for ever.
-const MOST_TRIES: u32 = 3_000;
+const MOST_TRIES: usize = 3_000;
+/// Each try works out every stat and derived value, so rules that have very many get fewer tries.
+const MOST_VALUES_TRIED: usize = 40 * MOST_TRIES;
 /// A budget many times this size is spent several levels at a step.
 const STEPS_IN_A_BUDGET: i64 = 300;
 /// How many values, from the lowest up, are tried for the stats of a first legal sheet.
@@ -56,7 +58,7 @@ pub(super) struct Shopper<'a> {
     pub rules: &'a Rules,
     pub sheet: Sheet,
     pub character: Character,
-    tries_left: u32,
+    tries_left: usize,
 }
 
 impl<'a> Shopper<'a> {
@@ -94,7 +96,8 @@ impl<'a> Shopper<'a> {
     /// Takes defects for as long as they bring an overspent sheet nearer its budget.
     fn make_ends_meet(rules: &'a Rules, sheet: Sheet) -> Result<Self, Mistakes> {
         let character = Character::build(&sheet, rules)?;
-        let mut shopper = Self { rules, sheet, character, tries_left: MOST_TRIES };
+        let tries_left = MOST_TRIES.min(MOST_VALUES_TRIED / (rules.stats.len() + rules.derived.len()));
+        let mut shopper = Self { rules, sheet, character, tries_left };
         let mut defects: Vec<&Name> = rules.defects.keys().collect();
         defects.sort_by_cached_key(|name| !flavour::FLAWS.iter().any(|flaw| name.is(flaw)));
         for name in defects {
@@ -129,7 +132,9 @@ impl<'a> Shopper<'a> {
         let stride = (points_left(&self.character) / STEPS_IN_A_BUDGET).max(1);
         let mut open: Vec<(Wish, i64)> = wishes.into_iter().map(|wish| (wish, stride)).collect();
         let wait = |wish: &Wish, sheet: &Sheet| (wish.ware.level(sheet) + 1) * LARGEST / wish.keenness.max(1);
-        while let Some(at) = (0..open.len()).min_by_key(|at| wait(&open[*at].0, &self.sheet)) {
+        while self.tries_left > 0
+            && let Some(at) = (0..open.len()).min_by_key(|at| wait(&open[*at].0, &self.sheet))
+        {
             let (Wish { ware, most, .. }, stride) = open[at];
             let step = stride.min(most - ware.level(&self.sheet));
             let is_kept = |after: &Character| after.is_legal() && is_wanted(after);
