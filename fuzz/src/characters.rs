@@ -8,10 +8,10 @@ use triad_rules::diagnostic::{Mistakes, Source};
 use triad_rules::dice::SeededDice;
 use triad_rules::document::NoFiles;
 use triad_rules::fight::narration::{Omniscient, narrate};
-use triad_rules::fight::{Action, Attack, Fight, FighterId, Log, Scene};
+use triad_rules::fight::{Action, Attack, Fight, FighterId, Log, Scene, odds};
 use triad_rules::rules::Rules;
 use triad_rules::score::CheckRequest;
-use triad_rules::sheet::{Character, Sheet, examples};
+use triad_rules::sheet::{self, Character, Outline, Sheet, examples};
 use triad_rules::words::Words;
 
 const ATTACKS: [&str; 5] = ["", "vital", "grapple", "cover 2", "+1"];
@@ -49,7 +49,9 @@ pub fn sheet(text: &str) {
 /// A first line such as `#.csv` gives the file's ending.
 pub fn stat_block(text: &str) {
     let (ending, text) = text.strip_prefix("#.").and_then(|rest| rest.split_once('\n')).unwrap_or(("txt", text));
-    let Some(imported) = or_explained(import(text, &format!("fuzz.{ending}"), None)) else { return };
+    // Loading rules takes longer than reading a stat block, so most are given theirs.
+    let chosen = rules_of(&Sheet::default()).filter(|_| !text.len().is_multiple_of(8));
+    let Some(imported) = or_explained(import(text, &format!("fuzz.{ending}"), chosen.as_deref())) else { return };
     for character in imported.characters {
         let sheet = parse(&character.toml).expect("an imported sheet loads");
         let rules = rules_of(&sheet).expect("an imported sheet's rules load");
@@ -66,6 +68,9 @@ pub fn rules(text: &str) {
     if let Some(sheet) = own_sheet.and_then(|text| parse(text).ok()) {
         return print_and_play(sheet, &rules, text.len());
     }
+    if text.len().is_multiple_of(16) {
+        or_explained(sheet::random(&rules, &Outline::default(), &mut SeededDice::new(1)));
+    }
     let fitting = examples::names_for(&rules);
     for name in [fitting.first().unwrap_or(&names[0]), &names[text.len() % names.len()]] {
         let source = examples::source(&(*name).into()).expect("it is an example");
@@ -78,7 +83,12 @@ fn print_and_play(sheet: Sheet, rules: &Arc<Rules>, variety: usize) {
     let Some(character) = or_explained(Character::build(&sheet, rules)).map(Arc::new) else { return };
     character.summary(rules).iter().for_each(|grid| drop(grid.lines()));
     let formats: Vec<_> = Format::ALL.into_iter().filter(|format| !format.is_pdf()).collect();
-    or_explained(export(&[sheet], rules, formats[variety % formats.len()], Options::default()));
+    let format = formats[variety % formats.len()];
+    let exported = or_explained(export(&[sheet], rules, format, Options::default()));
+    if let (Some(exported), Format::Text | Format::Json) = (exported, format) {
+        let text = String::from_utf8(exported.bytes).expect("an export is text");
+        import(&text, "fuzz", Some(rules)).expect("an export can be imported");
+    }
 
     let mut actions = Vec::new();
     if let Ok((request, spend)) = CheckRequest::read(rules, &character, &mut Words::new("body")) {
@@ -92,6 +102,9 @@ fn print_and_play(sheet: Sheet, rules: &Arc<Rules>, variety: usize) {
     let (mut fight, mut dice, mut log) = (Fight::new(&scene), SeededDice::new(variety as u64), Log::on());
     for action in actions {
         if fight.refusal(&scene, FighterId::FIRST, &action).is_none() {
+            if variety.is_multiple_of(7) {
+                _ = odds::of_action(&scene, &fight, FighterId::FIRST, &action);
+            }
             fight.begin(&scene, FighterId::FIRST, action, &mut log);
             fight.roll_on(&scene, &mut dice, &mut log).expect("seeded dice do not run out");
         }
