@@ -1,6 +1,6 @@
-//! A campaign that was saved in the first format, which every later release has to open. Never make it again.
+//! Campaigns that were saved in each format, which every later release has to open. Never make them again.
 //!
-//! It stops in mid-fight, with a question waiting, and six entries after a snapshot.
+//! The first stops in mid-fight, with a question waiting, and six entries after a snapshot.
 
 use triad_rules::dice::SeededDice;
 use triad_rules::document::NoFiles;
@@ -75,4 +75,12 @@ fn format_1_can_be_undone_to_its_start_and_redone() {
     assert!(!campaign.table().has_characters());
     assert!(play(&mut campaign, &format!("redo {steps}")));
     assert!(store.load(campaign.id).unwrap().table().state() == saved.state());
+}
+
+#[test]
+fn format_2_passes_its_checksums() {
+    let folder = Folder::with([]);
+    std::fs::write(folder.0.path().join("triad.db"), include_bytes!("../saved/format-2.db")).unwrap();
+    let campaign = Store::open(folder.0.path()).unwrap().load(TableId(1)).unwrap();
+    assert_eq!(fighters(campaign.table()), ["Aiko 70 55: "]);
 }
