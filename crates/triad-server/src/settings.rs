@@ -37,7 +37,7 @@ pub struct Limits {
     pub logins_a_minute: NonZero<u32>,
     /// Passwords hashed at once, each in 19 MiB
     #[arg(long, value_name = "N", default_value = "1")]
-    pub hashes_at_once: NonZero<usize>,
+    pub hashes_at_once: NonZero<u16>,
     /// How long one job in the lab may run
     #[arg(long, value_name = "SECONDS", default_value = "10")]
     pub lab_seconds: u64,

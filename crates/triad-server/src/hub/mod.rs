@@ -79,7 +79,7 @@ impl Hub {
                 limits.logins_a_minute.saturating_mul(ACCOUNTS_AN_ADDRESS),
             )),
             turns: ByAccount(Mutex::default()),
-            hashes: Semaphore::new(limits.hashes_at_once.get()).into(),
+            hashes: Semaphore::new(limits.hashes_at_once.get().into()).into(),
             attendance: Default::default(),
             lab: lab::Lab::new(&limits),
             logouts: broadcast::Sender::new(64),

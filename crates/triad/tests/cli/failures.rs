@@ -183,6 +183,12 @@ fn a_path_of_the_wrong_kind_is_named() {
 }
 
 #[test]
+fn a_limit_too_large_to_keep_is_refused() {
+    let run = Folder::with([]).run("serve --port 0 --data data --hashes-at-once 18446744073709551615");
+    run.is_refused("invalid value '18446744073709551615' for '--hashes-at-once");
+}
+
+#[test]
 fn a_closed_pipe_changes_neither_the_status_nor_the_work_done() {
     let folder = Folder::with([("script", "add aiko\ndamage Aiko=5\ndamage Aiko=7"), ("post", "Kit\nB4 M4 S4")]);
     for (line, status) in [
