@@ -70,11 +70,15 @@ impl Node {
         if let Value::Table(entries) = &self.value { Some(entries) } else { None }
     }
 
+    pub(crate) fn is_removal(&self) -> bool {
+        matches!(self.value, Value::Flag(false))
+    }
+
     /// The keys, at any depth, that are set to `false`.
     pub(crate) fn removals(&self) -> Vec<&Name> {
         let entries = self.entries().into_iter().flatten();
         entries
-            .flat_map(|(key, it)| if matches!(it.value, Value::Flag(false)) { vec![key] } else { it.removals() })
+            .flat_map(|(key, it)| if it.is_removal() { vec![key] } else { it.removals() })
             .collect()
     }
 
@@ -148,6 +152,12 @@ impl Parser<'_> {
             _ if line.contains('\u{a0}') => Some("use ordinary spaces in place of no-break ones"),
             Some((key, _)) if key.trim().contains([' ', '!', '(']) && !key.contains(['"', '\'']) => {
                 Some("put a name with spaces or punctuation in quotes, as in \"Combat Mastery\" = 1")
+            }
+            Some((_, value)) if error.message().contains("must be quoted") && value.contains(['+', '*', '/', '(']) => {
+                Some("put a formula in quotes, as in health = \"body * 10\"")
+            }
+            None if line.trim().starts_with('[') && line.trim().contains(' ') && line.trim().ends_with(']') => {
+                Some("put a name with spaces in quotes, as in [attributes.\"Combat Mastery\"]")
             }
             None if !line.trim_start().starts_with('[') => Some("write `name = value`, or start a comment with #"),
             _ => None,

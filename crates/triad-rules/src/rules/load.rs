@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::part::{Header, Part, PartKind};
 use super::{Rules, builtin, validate};
-use crate::diagnostic::{Diagnostic, MOST_MISTAKES, Mistakes, Source};
+use crate::diagnostic::{Diagnostic, MOST_MISTAKES, Mistakes, Source, Span};
 use crate::document::{self, NoFiles, Node, Resolver};
-use crate::name::{Name, list, nearest, suggest};
+use crate::name::{Name, NameMap, list, nearest, suggest};
 
 const MOST_PARTS: usize = 64;
+const MOST_FIELDS_SHOWN: usize = 6;
 
 /// The game on which a file is checked when it needs none, and the one that stands for each base.
 const STAND_INS: [(&str, &str); 2] = [("tri-stat", "besm2"), ("dx", "dx-d6")];
@@ -58,6 +61,28 @@ impl Rules {
 
 fn looks_like_path(part: &Name) -> bool {
     part.as_str().contains(['/', '\\', '.'])
+}
+
+/// The top-level tables of each layer, with their entries.
+fn sections<'a>(layers: &[&'a Node]) -> impl Iterator<Item = (&'a Name, &'a NameMap<Node>)> {
+    let tops = layers.iter().filter_map(|layer| layer.entries()).flatten();
+    tops.filter_map(|(section, node)| Some((section, node.entries()?)))
+}
+
+/// A value in place of a section, as in `dice = "3d6"`, is read as its first field, of which its writer knows nothing.
+fn explain_bare_sections(mistakes: &mut [Diagnostic], layers: &[&Node]) {
+    let tops = layers.iter().filter_map(|layer| layer.entries()).flatten();
+    for (key, node) in tops.filter(|(_, node)| node.entries().is_none()) {
+        let is_here = |span: &Span| Arc::ptr_eq(&span.source, &node.span.source) && span.range == node.span.range;
+        let Some(mistake) = mistakes.iter_mut().find(|it| it.span.as_ref().is_some_and(is_here)) else { continue };
+        let entries = sections(layers).filter(|(section, _)| *section == key).flat_map(|(_, entries)| entries.keys());
+        let fields: IndexSet<&Name> = entries.collect();
+        if let Some(first) = fields.first().filter(|_| !node.is_removal()) {
+            mistake.message = format!("`{key}` is a section, and not one value");
+            let some = list(fields.iter().take(MOST_FIELDS_SHOWN), "or");
+            mistake.fix = Some(format!("set a field of it, such as {some}, by writing `{key}.{first} = ...`"));
+        }
+    }
 }
 
 struct Loader<'a> {
@@ -129,8 +154,9 @@ impl Loader<'_> {
                 [] => format!("`{rules}` names no game"),
                 several => format!("rules have one game, and these have {}", list(several, "and")),
             };
-            let fix = "start with one game, such as besm2, noir-haven or dx-d6, and add overlays with +";
-            return vec![Diagnostic::new(message).at(rules.span()).fix(fix.to_owned())];
+            let example = if games.is_empty() { format!(", as in {}+{rules}", STAND_INS[0].1) } else { String::new() };
+            let fix = format!("start with one game, such as besm2, noir-haven or dx-d6, and add overlays with +{example}");
+            return vec![Diagnostic::new(message).at(rules.span()).fix(fix)];
         }
         for (part, _) in &self.parts {
             let is_builtin = builtin::is_builtin(&part.source);
@@ -178,9 +204,15 @@ impl Loader<'_> {
         mistakes.extend(order.iter().flat_map(|(part, _)| part.mistakes.iter().cloned()));
         mistakes.extend(reading.mistakes);
         mistakes.extend(reading.unknown_fields.iter().map(|(key, fields)| {
-            let header_fields = Header::FIELDS.iter().filter(|_| fields.contains(&"rulings"));
-            Diagnostic::unknown("field", key, fields.iter().chain(header_fields))
+            let is_at_top = fields.contains(&"rulings");
+            let header_fields = Header::FIELDS.iter().filter(|_| is_at_top);
+            let mistake = Diagnostic::unknown("field", key, fields.iter().chain(header_fields));
+            match sections(&layers).find(|(_, entries)| is_at_top && entries.contains_key(key)) {
+                Some((section, _)) => mistake.fix(format!("if you mean the one in [{section}], write `{section}.{key}`")),
+                None => mistake,
+            }
         }));
+        explain_bare_sections(&mut mistakes, &layers);
         let Some(mut rules) = reading.value else { return Err(Mistakes::check(mistakes).unwrap_err()) };
         let (value_order, cycles) = rules.order_values();
         mistakes.extend(cycles);

@@ -62,8 +62,9 @@ impl Checker<'_> {
 
     fn within(&mut self, field: &str, value: u32, allowed: RangeInclusive<u32>, span: Option<&Span>) {
         let (least, most) = (allowed.start(), allowed.end());
-        self.require(allowed.contains(&value), span, || {
-            format!("`{field}` must be from {least} to {most}, not {value}")
+        self.require(allowed.contains(&value), span, || match least == most {
+            true => format!("`{field}` must be {least} with these dice, not {value}"),
+            false => format!("`{field}` must be from {least} to {most}, not {value}"),
         });
     }
 
@@ -101,6 +102,12 @@ impl Checker<'_> {
                     name if rules.constant(name).is_some() => continue,
                     name if rules.stats.contains_key(name) => Scope::Stats,
                     name if self.values.contains_key(name) => Scope::Everything,
+                    name if rules.skills.contains_key(name) || rules.attributes.contains_key(name) => {
+                        let mistake = Diagnostic::new(format!("a formula cannot name a skill or an attribute, such as `{name}`"));
+                        let fix = "an attribute changes a value through its own `effects`";
+                        self.found.push(mistake.at(formula.span()).fix(fix.to_owned()));
+                        continue;
+                    }
                     name => {
                         let known = rules.numbers.keys().chain(rules.stats.keys()).chain(self.values.keys());
                         let known = known.map(Name::as_str).chain(locals.iter().copied());
@@ -234,10 +241,11 @@ impl Checker<'_> {
         let effects = attribute.effects.iter().chain(attribute.options.values().flat_map(|option| &option.effects));
         for (target, amount) in effects {
             if !stats.contains_key(target) && !self.values.contains_key(target) {
-                self.lacks(
-                    target,
-                    Diagnostic::unknown("stat or value", target, stats.keys().chain(self.values.keys())),
-                );
+                let mut mistake = Diagnostic::unknown("stat or value", target, stats.keys().chain(self.values.keys()));
+                if skills.contains_key(target) {
+                    mistake.fix = Some("it is a skill, so put it under `skill_bonus`".to_owned());
+                }
+                self.lacks(target, mistake);
             }
             self.formulas([amount], Scope::Stats, &["level"]);
         }

@@ -159,3 +159,19 @@ fn a_file_full_of_unknown_names_has_its_first_hundred_reported() {
     let Mistakes(found) = check(&text).unwrap_err();
     assert_eq!((found.len(), found[0].message.as_str()), (100, "there is no stat or value `wrong0`"));
 }
+
+#[test]
+fn a_first_attempt_is_told_what_to_write() {
+    for (line, advice) in [
+        ("health = 'body * 10'", "write `derived.health`"),
+        ("derived.health = body * 10", "put a formula in quotes"),
+        ("[attributes.Half Plate]", "put a name with spaces in quotes"),
+        ("dice = '3d6'", "`dice` is a section"),
+        ("critical = 'doubles'", "`critical` is a section"),
+        ("derived.health = 'body + Acrobatics'", "cannot name a skill"),
+        ("attributes.Quick = { cost = 1, effects = { Acrobatics = 1 } }", "put it under `skill_bonus`"),
+        ("dice = { reading = 'difference', count = 3 }", "`count` must be 2 with these dice, not 3"),
+    ] {
+        reports(line, &[(1, advice)]);
+    }
+}
