@@ -141,3 +141,23 @@ test("eight tabs in one browser all stay live", async (t) => {
     );
   }
 });
+
+test("where anyone may sign up, a newcomer walks in, is removed, and is let back in", async (t) => {
+  const { server, table, gm } = await setTable(t, [], { signup: "anyone" });
+  const settings = await browse(t, gm, `${table}/settings`);
+  await button(settings, "Open to anyone with an account").click();
+  await button(settings, "Close the table to walk-ins").waitFor();
+  const page = await browse(t, server.nobody(), "/", { viewport: PHONE });
+  await unfold(page, "Make an account");
+  await fill(page.locator("details"), { "Your name": "Lee" });
+  await button(page, "Make the account").click();
+  await button(page, "Join Harbour nights").click();
+  await shows(page.locator("#log"), "Lee joins the table");
+
+  await button(settings.locator("#people li", { hasText: "Lee" }), "Remove").click();
+  await shows(page.locator("#problem"), "you are not at it");
+  await button(settings, "Let back in").click();
+  await lacks(settings.locator("#people"), "removed");
+  await page.reload();
+  await shows(page.locator("#log"), "Lee is now a player");
+});

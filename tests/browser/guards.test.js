@@ -113,18 +113,29 @@ test("an invitation serves many until it is revoked, and opening it seats nobody
   assert.equal(await statusOf(lee.get(table)), 200);
 });
 
-test("a removed player is cut off, and comes back only by a new invitation", async (t) => {
-  const { table, gm, sam, wire } = await setTable(t);
+test("a removed player is cut off, every invitation ends, and only the GM brings them back", async (t) => {
+  const { server, table, gm, sam, wire } = await setTable(t, ["add aiko", "assign Aiko=Sam"]);
   await gm.post(`${table}/settings`, { open: true });
-  const own = await sam.listen(table);
+  const [own, seen] = [await sam.listen(table), await gm.invite(table, "spectator")];
   await wire.play("unseat Sam", "ooc after the removal");
   assert.equal(await own.closed(), NO_LONGER_WELCOME);
   assert.doesNotMatch(own.frames.join(), /after the removal/u);
   assert.equal(await statusOf(sam.post("/tables/open", { table: 1 })), 422);
-  const revoke = (await gm.get(`${table}/settings`)).text.match(/name="revoke" value="(\d+)"/u)[1];
-  await gm.post(`${table}/settings`, { revoke });
-  await sam.enter(await gm.invite(table), "");
-  assert.equal(await sam.knock(table), 101);
+  assert.match((await server.nobody().post(seen, { name: "Not Sam" })).text, /has been revoked/u);
+  assert.match((await sam.post(await gm.invite(table))).text, /The GM removed you/u);
+  await wire.play("seat Sam");
+  await (await sam.listen(table)).play("as Aiko check body");
+});
+
+test("a server that listens everywhere gives links that others can follow", async (t) => {
+  for (const options of [{ lan: true }, { listen: "0.0.0.0" }]) {
+    const { server, table, gm } = await setTable(t, [], options);
+    const { hostname, port } = new URL(await gm.invite(table));
+    const outward = Object.values(networkInterfaces()).flatMap((all) => all.filter((it) => !it.internal));
+    assert.ok(outward.map((it) => it.address).includes(hostname), hostname);
+    assert.equal(port, new URL(server.url).port);
+    assert.doesNotMatch((await gm.get(`${table}/settings`)).text, /Only this machine/u);
+  }
 });
 
 test("a reset ends the old password, logins and sockets", async (t) => {

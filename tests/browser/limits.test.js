@@ -102,6 +102,8 @@ test("requests from one address, which only a proxy may name", async (t) => {
     };
     assert.deepEqual(await statuses((at) => `192.0.2.${at}, 192.0.2.200`), new Set([200, 429]));
     assert.equal((await statuses((at) => `192.0.2.${at}`)).has(429), !isProxied);
+    assert.ok((await statuses((at) => `2001:db8::${at}`)).has(429));
+    assert.equal((await statuses((at) => `::ffff:198.51.100.${at}`)).has(429), !isProxied);
   }
 });
 

@@ -97,6 +97,7 @@ const CASES = [
   ["POST /welcome/{secret}", anyone(422), (world) => ({ path: world.invitation.replace("join", "welcome") })],
   ["GET /welcome/{secret}", anyone(200), async (world) => ({ path: await world.resetLink() })],
   ["POST /account/password", loggedIn(303), () => ({ form: { new: "lantern" } })],
+  ["POST /signup", anyone(403), () => ({ form: { name: "Newcomer" } })],
   ["POST /login", anyone(422), () => ({ form: { name: "gm", password: "wrong" } })],
   [
     "POST /join/{code}",
@@ -117,10 +118,10 @@ async function makeWorld(t) {
   await enter(elsewhere, "forgetful");
   const [stranger, gm] = [await enter(elsewhere, "stranger"), await enter(elsewhere, "gm")];
   const table = await gm.makeTable(TABLE_NAME);
-  const invitation = await gm.invite(table);
-  const [player, removed] = [await enter(invitation, "player"), await enter(invitation, "removed")];
+  const [player, removed] = [await gm.bring(table, "player"), await gm.bring(table, "removed")];
   const spectator = await gm.bring(table, "spectator", "spectator");
   await (await gm.listen(table)).play("add aiko", "add brandt", "assign Aiko=player", "unseat removed");
+  const invitation = await gm.invite(table);
   const resetLink = async () => secretIn(await owner.post("/account/recovery", { account: FORGETFUL }));
   return { server, people: { stranger, spectator, player, removed, gm, owner }, elsewhere, invitation, resetLink };
 }

@@ -28,6 +28,7 @@ pub mod discord;
 mod error;
 pub mod hub;
 mod listener;
+mod network;
 mod settings;
 pub mod telnet;
 pub mod web;

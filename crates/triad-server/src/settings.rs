@@ -70,7 +70,7 @@ impl Limits {
 pub enum Signup {
     /// Nobody
     Invited,
-    /// Those who connect from this machine
+    /// Those whose MUD client connects from this machine
     Local,
     Anyone,
 }

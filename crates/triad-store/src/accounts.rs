@@ -8,7 +8,6 @@ use triad_table::{MemberId, Refused, usable_name};
 use crate::campaign::{Listing, TableId};
 use crate::database::Store;
 use crate::error::Result;
-use crate::passes::PassId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -21,13 +20,6 @@ pub struct Account {
     pub password_hash: Option<String>,
     pub is_owner: bool,
     pub last_table: Option<TableId>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
-    pub member: MemberId,
-    /// The invitation that let the account in.
-    pub invitation: Option<PassId>,
 }
 
 const SELECT: &str = "SELECT id, name, password_hash, is_owner, last_table FROM accounts";
@@ -82,18 +74,15 @@ impl Store {
         Ok(())
     }
 
-    pub fn place(&self, account: AccountId, table: TableId) -> Result<Option<Place>> {
-        let query = "SELECT member, pass_id FROM places WHERE account_id = ?1 AND table_id = ?2";
-        let place = |row: &Row| {
-            Ok(Place { member: MemberId(row.get(0)?), invitation: row.get::<_, Option<i64>>(1)?.map(PassId) })
-        };
-        Ok(self.db.prepare_cached(query)?.query_row([account.0, table.0], place).optional()?)
+    /// Which member of a table an account is, or was.
+    pub fn place(&self, account: AccountId, table: TableId) -> Result<Option<MemberId>> {
+        let query = "SELECT member FROM places WHERE account_id = ?1 AND table_id = ?2";
+        Ok(self.db.prepare_cached(query)?.query_row([account.0, table.0], |row| row.get(0).map(MemberId)).optional()?)
     }
 
-    pub fn set_place(&self, account: AccountId, table: TableId, place: Place) -> Result {
-        let insert = "INSERT OR REPLACE INTO places (account_id, table_id, member, pass_id) VALUES (?1, ?2, ?3, ?4)";
-        let invitation = place.invitation.map(|pass| pass.0);
-        self.db.prepare_cached(insert)?.execute(params![account.0, table.0, place.member.0, invitation])?;
+    pub fn set_place(&self, account: AccountId, table: TableId, member: MemberId) -> Result {
+        let insert = "INSERT OR REPLACE INTO places (account_id, table_id, member) VALUES (?1, ?2, ?3)";
+        self.db.prepare_cached(insert)?.execute(params![account.0, table.0, member.0])?;
         Ok(())
     }
 

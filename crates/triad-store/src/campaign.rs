@@ -129,6 +129,10 @@ impl Store {
         let decision = decide(&campaign.table, &mut Context { dice, files, history: &log, now: &Zoned::now() })?;
         if let Some((entry, table)) = decision.entry().zip(decision.table()) {
             log.append(entry)?;
+            // Whoever is removed could take another name, and come back by a link that they have seen.
+            if table.members().count() < campaign.table.members().count() {
+                self.invitations(campaign.id)?.iter().try_for_each(|(pass, _)| self.revoke(pass.id))?;
+            }
             if entry.seq.0 % SNAPSHOT_EVERY == 0 {
                 let Sealed { json, checksum } = seal(table)?;
                 let update = "UPDATE tables SET snapshot = ?2, checksum = ?3 WHERE id = ?1";

@@ -14,9 +14,10 @@ use crate::error::{Error, Result, at};
 pub const FORMAT: i64 = MIGRATIONS.len() as i64;
 
 /// Each takes a database from the format of its place in this list to the next.
-const MIGRATIONS: [&str; 2] = [
+const MIGRATIONS: [&str; 3] = [
     include_str!("schema.sql"),
     "ALTER TABLE tables ADD COLUMN checksum INTEGER; ALTER TABLE entries ADD COLUMN checksum INTEGER;",
+    "ALTER TABLE places DROP COLUMN pass_id;",
 ];
 
 const APPLICATION_ID: i64 = i32::from_be_bytes(*b"Trid") as i64;

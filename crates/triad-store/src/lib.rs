@@ -25,7 +25,7 @@ mod log;
 mod passes;
 mod sealed;
 
-pub use accounts::{Account, AccountId, Place};
+pub use accounts::{Account, AccountId};
 pub use backup::restore;
 pub use campaign::{Campaign, Listing, TableId};
 pub use database::{FORMAT, Store};

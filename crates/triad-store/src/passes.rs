@@ -36,6 +36,10 @@ pub enum Grant {
     Link(AccountId),
 }
 
+impl Grant {
+    pub const INVITED_ROLES: [Role; 2] = [Role::Player, Role::Spectator];
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pass {
     pub id: PassId,
@@ -78,8 +82,14 @@ impl Store {
         Ok(self.passes_where("digest = ?1", [digest(secret)])?.pop())
     }
 
-    pub fn passes(&self, grant: Grant) -> Result<Vec<Pass>> {
-        self.passes_where("grants = ?1", [serde_json::to_string(&grant)?])
+    /// A table's invitations, each with the role that it gives.
+    pub fn invitations(&self, table: TableId) -> Result<Vec<(Pass, Role)>> {
+        let mut invitations = Vec::new();
+        for role in Grant::INVITED_ROLES {
+            let passes = self.passes_where("grants = ?1", [serde_json::to_string(&Grant::Invitation(table, role))?])?;
+            invitations.extend(passes.into_iter().map(|pass| (pass, role)));
+        }
+        Ok(invitations)
     }
 
     pub fn revoke(&self, pass: PassId) -> Result {

@@ -30,6 +30,9 @@ pub struct Reply {
     pub answer: Vec<Line>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub grids: Vec<Grid>,
+    /// Why the rules forbid the action whose odds these are, although the GM could force it.
+    #[serde(skip)]
+    pub forbidden: Option<Refusal>,
     /// The result's numbers, for programs.
     #[serde(flatten)]
     pub data: Map<String, Value>,

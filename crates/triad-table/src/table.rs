@@ -1,5 +1,6 @@
 //! A table: its state, the characters that follow from it, and its place in the log.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use jiff::Zoned;
@@ -7,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use triad_rules::dice::Dice;
 use triad_rules::document::Resolver;
 use triad_rules::fight::{Condition, Fight, FighterId, Scene};
+use triad_rules::name::key_of;
 use triad_rules::rules::Rules;
 use triad_rules::sheet::Character;
 
@@ -159,6 +161,13 @@ impl Table {
             .iter()
             .map(|(id, member)| (*id, &**member))
             .filter(|(_, member)| member.role != Role::Departed)
+    }
+
+    /// Those whom `seat` would let back in: the latest to have had each name that nobody here has now.
+    pub fn departed(&self) -> impl Iterator<Item = (MemberId, &Member)> {
+        let mut names: BTreeSet<String> = self.members().map(|(_, member)| key_of(&member.name)).collect();
+        let latest_first = self.state.members.iter().rev().map(|(id, member)| (*id, &**member));
+        latest_first.filter(move |(_, member)| names.insert(key_of(&member.name)))
     }
 
     pub fn role_of(&self, member: MemberId) -> Role {

@@ -1,27 +1,16 @@
 //! Which account a Discord user stands for.
 
 use jiff::SignedDuration;
-use serde::{Deserialize, Serialize};
-use triad_store::{Account, AccountId, Grant, Link, TableId};
+use triad_store::{Account, Grant, TableId};
 use triad_table::{MemberId, Role, usable_name};
 
 use super::{Bot, UserId};
 use crate::error::Result;
-use crate::hub::{Keeper, Seat};
+use crate::hub::{Keeper, Seat, UserLink};
 use crate::web;
 
 const BROWSER_LINK_LASTS: SignedDuration = SignedDuration::from_mins(15);
 const NO_ACCOUNT: &str = "you have no account yet; any command in a table's channel makes one";
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-struct UserLink {
-    account: AccountId,
-    wants_messages: bool,
-}
-
-impl Link for UserLink {
-    const KIND: &str = "discord-user";
-}
 
 #[derive(Clone)]
 pub(super) struct Person {
@@ -96,7 +85,7 @@ impl Bot {
         let most_accounts = self.hub.limits().most_accounts;
         let admit = self.with(person, move |person, keeper| {
             let (is_new, account) = (person.link(keeper)?.is_none(), person.enrol(keeper, most_accounts)?);
-            keeper.admit(&account, table, Role::Player, None)?;
+            keeper.admit(&account, table, Role::Player)?;
             Ok((account.id, is_new.then_some(account.name)))
         });
         let (account, new_name) = admit.await?;
@@ -123,9 +112,7 @@ impl Bot {
                 return Err("that code has been used, or has expired; your account's page gives another".into());
             };
             keeper.store.revoke_all(grant)?;
-            for (other, _) in keeper.store.links::<UserLink>()?.iter().filter(|(_, link)| link.account == account) {
-                keeper.store.set_link::<UserLink>(other, None)?;
-            }
+            keeper.unlink(account)?;
             person.set_link(keeper, Some(UserLink { account, wants_messages: true }))?;
             Ok(keeper.store.account(account)?)
         })

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use argon2::password_hash::{PasswordHash, SaltString};
 use argon2::{Argon2, PasswordHasher, PasswordVerifier};
 use jiff::SignedDuration;
+use serde::{Deserialize, Serialize};
 use triad_rules::name::key_of;
-use triad_store::{Account, AccountId, Grant, TableId};
+use triad_store::{Account, AccountId, Grant, Link, TableId};
 
 use super::Hub;
 use super::keeper::Keeper;
 use crate::error::{Error, Result};
+use crate::network::Network;
 
 const PASSWORD_LENGTHS: std::ops::RangeInclusive<usize> = 6..=200;
 const LINK_LASTS: SignedDuration = SignedDuration::from_hours(24);
@@ -29,7 +31,26 @@ pub struct Newcomer<'a> {
     pub invitation: Option<&'a str>,
 }
 
+/// The account that a Discord user stands for.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct UserLink {
+    pub account: AccountId,
+    pub wants_messages: bool,
+}
+
+impl Link for UserLink {
+    const KIND: &str = "discord-user";
+}
+
 impl Keeper<'_> {
+    /// No Discord user stands for the account after this.
+    pub(crate) fn unlink(&self, account: AccountId) -> Result {
+        for (user, _) in self.store.links::<UserLink>()?.iter().filter(|(_, link)| link.account == account) {
+            self.store.set_link::<UserLink>(user, None)?;
+        }
+        Ok(())
+    }
+
     /// Makes an account, if the server has room for one.
     pub fn create_account(&mut self, name: &str, password_hash: Option<&str>, most_accounts: u32) -> Result<Account> {
         if self.store.count_accounts()? >= most_accounts {
@@ -67,6 +88,7 @@ impl Hub {
     }
 
     fn count_try(&self, name: &str, address: IpAddr) -> Result {
+        let address = Network::from(address);
         let key = (address, key_of(name).chars().take(100).collect());
         let is_allowed =
             self.0.tries_from_address.check_key(&address).is_ok() && self.0.tries_at_account.check_key(&key).is_ok();
@@ -212,7 +234,12 @@ fn link_target(keeper: &Keeper, secret: &str) -> Result<Option<Account>> {
 }
 
 fn replace_password(keeper: &Keeper, account: AccountId, hash: Option<&str>) -> Result {
+    // Whoever knew the old password could have linked themselves. With none, Discord is how its holder comes in.
+    if keeper.store.account(account)?.password_hash.is_some() {
+        keeper.unlink(account)?;
+    }
     keeper.store.set_password_hash(account, hash)?;
+    keeper.store.revoke_all(Grant::Link(account))?;
     keeper.store.revoke_all(Grant::Recovery(account))?;
     Ok(keeper.store.revoke_all(Grant::Login(account))?)
 }

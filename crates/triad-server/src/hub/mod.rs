@@ -14,7 +14,6 @@ mod tables;
 mod tap;
 
 use std::collections::HashMap;
-use std::net::IpAddr;
 use std::num::NonZero;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -26,6 +25,7 @@ use tokio_util::task::TaskTracker;
 use triad_store::{AccountId, Store};
 
 pub use accounts::Newcomer;
+pub(crate) use accounts::UserLink;
 pub use feed::{Feed, Passage, Recent, Update};
 pub use keeper::Keeper;
 pub use seat::{Order, Seat, Upload};
@@ -33,6 +33,7 @@ pub use tables::{Invitation, TableSummary};
 pub use tap::Tap;
 
 use self::keeper::Request;
+use crate::network::Network;
 use crate::settings::Limits;
 
 const MOST_WAITING_REQUESTS: usize = 4096;
@@ -46,8 +47,8 @@ struct Shared {
     limits: Limits,
     requests: mpsc::Sender<Request>,
     commands: DefaultKeyedRateLimiter<AccountId>,
-    tries_at_account: DefaultKeyedRateLimiter<(IpAddr, String)>,
-    tries_from_address: DefaultKeyedRateLimiter<IpAddr>,
+    tries_at_account: DefaultKeyedRateLimiter<(Network, String)>,
+    tries_from_address: DefaultKeyedRateLimiter<Network>,
     /// When each account may next give a command. It gives one at a time.
     turns: ByAccount<tokio::sync::Mutex<tokio::time::Instant>>,
     hashes: Arc<Semaphore>,

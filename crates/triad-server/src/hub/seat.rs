@@ -63,8 +63,8 @@ impl Resolver for Upload {
 impl Keeper<'_> {
     /// `None` unless the account is at the table now.
     pub fn member(&mut self, account: AccountId, id: TableId) -> Result<Option<MemberId>> {
-        let Some(place) = self.store.place(account, id)? else { return Ok(None) };
-        Ok((self.campaign(id)?.table().role_of(place.member) != Role::Departed).then_some(place.member))
+        let Some(member) = self.store.place(account, id)? else { return Ok(None) };
+        Ok((self.campaign(id)?.table().role_of(member) != Role::Departed).then_some(member))
     }
 
     fn seat(&mut self, hub: Hub, account: AccountId, id: TableId) -> Result<Seat> {

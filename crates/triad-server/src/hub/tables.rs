@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use triad_rules::document::NoFiles;
 use triad_rules::name::key_of;
 use triad_rules::rules::Rules;
-use triad_store::{Account, Grant, Listing, PassId, Place, TableId};
+use triad_store::{Account, Grant, Listing, Pass, PassId, TableId};
 use triad_table::{MemberId, Role, Table};
 
 use super::Hub;
@@ -14,7 +14,6 @@ use crate::error::{Error, Result};
 
 const INVITATION_LASTS: SignedDuration = SignedDuration::from_hours(24 * 30);
 const MOST_INVITATIONS: usize = 20;
-const INVITED_ROLES: [Role; 2] = [Role::Player, Role::Spectator];
 
 #[derive(Clone, Debug)]
 pub struct TableSummary {
@@ -52,21 +51,17 @@ impl Keeper<'_> {
 
     pub fn accept_invitation(&mut self, account: &Account, code: &str) -> Result<TableId> {
         let invitation = self.invitation(code)?;
-        self.admit(account, invitation.table, invitation.role, Some(invitation.id))?;
+        self.admit(account, invitation.table, invitation.role)?;
         Ok(invitation.table)
     }
 
-    /// Seats an account, unless it is seated already. One that the GM removed needs a newer invitation.
-    pub fn admit(&mut self, account: &Account, id: TableId, role: Role, invitation: Option<PassId>) -> Result {
+    /// Seats an account, unless it is seated already. Only the GM's `seat` brings back one that was removed.
+    pub fn admit(&mut self, account: &Account, id: TableId, role: Role) -> Result {
         if self.member(account.id, id)?.is_some() {
             return Ok(());
         }
-        if self
-            .store
-            .place(account.id, id)?
-            .is_some_and(|old| invitation.map(|it| it.0) <= old.invitation.map(|it| it.0))
-        {
-            return Err("the GM removed you from this table, so you need a new invitation".into());
+        if self.store.place(account.id, id)?.is_some() {
+            return Err("the GM removed you from this table, and only they can let you back in".into());
         }
         let mut member = MemberId::default();
         self.change(id, &NoFiles, |table, context| {
@@ -79,7 +74,7 @@ impl Keeper<'_> {
             member = newcomer;
             Ok(decision)
         })?;
-        Ok(self.store.set_place(account.id, id, Place { member, invitation })?)
+        Ok(self.store.set_place(account.id, id, member)?)
     }
 }
 
@@ -99,13 +94,13 @@ impl Hub {
         self.keep(move |keeper| {
             let (store, mut made) = (keeper.store, 0);
             for listing in store.tables_of(account.id)? {
-                made += usize::from(store.place(account.id, listing.id)?.is_some_and(|it| it.member == MemberId::HOST));
+                made += usize::from(store.place(account.id, listing.id)? == Some(MemberId::HOST));
             }
             if made >= most && !account.is_owner {
                 return Err(format!("you are at the limit of {most} tables").into());
             }
             let id = store.create(&name, table)?.id;
-            store.set_place(account.id, id, Place { member: MemberId::HOST, invitation: None })?;
+            store.set_place(account.id, id, MemberId::HOST)?;
             for command in opening {
                 keeper.change(id, &NoFiles, |table, context| table.decide(MemberId::HOST, command, context))?;
             }
@@ -120,7 +115,7 @@ impl Hub {
         let account = account.clone();
         self.keep(move |keeper| {
             for listing in if account.is_owner { keeper.store.unclaimed_tables()? } else { Vec::new() } {
-                keeper.store.set_place(account.id, listing.id, Place { member: MemberId::HOST, invitation: None })?;
+                keeper.store.set_place(account.id, listing.id, MemberId::HOST)?;
             }
             let mut summaries = Vec::new();
             for Listing { id, name } in keeper.store.tables_of(account.id)? {
@@ -143,7 +138,7 @@ impl Hub {
     pub async fn join_open_table(&self, account: &Account, id: TableId) -> Result {
         let account = account.clone();
         self.keep(move |keeper| match keeper.store.open_tables()?.iter().any(|listing| listing.id == id) {
-            true => keeper.admit(&account, id, Role::Player, None),
+            true => keeper.admit(&account, id, Role::Player),
             false => Err(Error::NotAtTable),
         })
         .await
@@ -165,16 +160,12 @@ impl Seat {
     /// Returns the code, which cannot be read again.
     pub async fn invite(&self, role: Role) -> Result<String> {
         self.require_gm()?;
-        if !INVITED_ROLES.contains(&role) {
+        if !Grant::INVITED_ROLES.contains(&role) {
             return Err("invite a player or a spectator, and then change their role".into());
         }
         let table = self.id;
         let issue = move |keeper: &mut Keeper| {
-            let mut issued = 0;
-            for role in INVITED_ROLES {
-                issued += keeper.store.passes(Grant::Invitation(table, role))?.len();
-            }
-            if issued >= MOST_INVITATIONS {
+            if keeper.store.invitations(table)?.len() >= MOST_INVITATIONS {
                 return Err(format!("the table is at its limit of {MOST_INVITATIONS} invitations; revoke one").into());
             }
             Ok(keeper.store.issue(Grant::Invitation(table, role), INVITATION_LASTS)?)
@@ -184,23 +175,10 @@ impl Seat {
 
     pub async fn invitations(&self) -> Result<Vec<Invitation>> {
         self.require_gm()?;
-        let (table, table_name) = (self.id, self.name.clone());
-        let list = move |keeper: &mut Keeper| {
-            let mut invitations = Vec::new();
-            for role in INVITED_ROLES {
-                for pass in keeper.store.passes(Grant::Invitation(table, role))? {
-                    invitations.push(Invitation {
-                        id: pass.id,
-                        table,
-                        table_name: table_name.clone(),
-                        role,
-                        expires: pass.expires,
-                    });
-                }
-            }
-            Ok(invitations)
-        };
-        self.hub.keep(list).await
+        let table = self.id;
+        let passes = self.hub.keep(move |keeper| Ok(keeper.store.invitations(table)?)).await?;
+        let describe = |(Pass { id, expires, .. }, role)| Invitation { id, table, table_name: self.name.clone(), role, expires };
+        Ok(passes.into_iter().map(describe).collect())
     }
 
     pub async fn revoke_invitation(&self, id: PassId) -> Result {

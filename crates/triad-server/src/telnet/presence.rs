@@ -11,6 +11,8 @@ use triad_rules::name::{Name, count};
 use triad_rules::text::Grid;
 use triad_store::{Account, AccountId};
 
+use crate::network::Network;
+
 /// One more closes the account's oldest, which has most likely dropped already.
 const MOST_CONNECTIONS_EACH: usize = 8;
 const MOST_UNREAD_PAGES: usize = 16;
@@ -21,7 +23,7 @@ pub struct Presence(Mutex<Lists>);
 #[derive(Default)]
 struct Lists {
     /// How many connections from each address have yet to log in.
-    guests: HashMap<IpAddr, usize>,
+    guests: HashMap<Network, usize>,
     /// In order of arrival.
     visitors: BTreeMap<u64, Visitor>,
     arrivals: u64,
@@ -43,7 +45,7 @@ struct Activity {
 /// Counts against its address for as long as it is kept.
 pub struct Guest<'a> {
     presence: &'a Presence,
-    address: IpAddr,
+    address: Network,
 }
 
 /// Is listed for as long as it is kept.
@@ -61,6 +63,7 @@ impl Presence {
     }
 
     pub fn knock(&self, address: IpAddr, most: usize) -> Option<Guest<'_>> {
+        let address = Network::from(address);
         let waiting = *self.lists().guests.entry(address).and_modify(|count| *count += 1).or_insert(1);
         Some(Guest { presence: self, address }).filter(|_| waiting <= most)
     }

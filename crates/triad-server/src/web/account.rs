@@ -26,7 +26,7 @@ async fn render(site: &Site, account: &Account, notice: Markup) -> Result<Respon
             (notice)
             section.card {
                 h2 { @if has_password { "Change your password" } @else { "Add a password" } }
-                p.hint { "A password lets you come back from another browser or a MUD client. Setting one logs your other browsers out." }
+                p.hint { "A password lets you come back from another browser or a MUD client. Setting one logs your other browsers out." @if has_password { " Changing it unlinks Discord too." } }
                 form.stack method="post" action="/account/password" {
                     @if has_password { label { span { "Old password" } input type="password" name="old" required autocomplete="current-password"; } }
                     label { span { "New password" } input type="password" name="new" required minlength="6" autocomplete="new-password"; }

@@ -14,6 +14,7 @@ use super::visitor::User;
 use super::{Site, parts};
 use crate::error::{Error, Result};
 use crate::hub::{Invitation, Newcomer};
+use crate::settings::Signup;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -57,17 +58,23 @@ fn login_form(name: &str, next: &str) -> Markup {
     }
 }
 
-pub(super) fn login_page(name: &str, next: &str, error: Option<&Error>) -> Response {
+pub(super) fn login_page(site: &Site, name: &str, next: &str, error: Option<&Error>) -> Response {
     let inside = html! {
         p.lead { "A shared table for the Tri-Stat role-playing games." }
         (login_form(name, next))
+        @if site.takes_anyone() {
+            details {
+                summary { "Make an account" }
+                form.stack method="post" action="/signup" { (name_field(name)) (optional_password()) button.primary { "Make the account" } }
+            }
+        }
         p.hint { "New here? Ask your GM for an invitation link. If this is your own server, open the link that " code { "triad serve" } " printed; " code { "--owner-link" } " prints another." }
     };
     door("Welcome to Triad", error, inside)
 }
 
-pub(super) fn ask_to_log_in(next: &str) -> Response {
-    (StatusCode::UNAUTHORIZED, login_page("", next, None)).into_response()
+pub(super) fn ask_to_log_in(site: &Site, next: &str) -> Response {
+    (StatusCode::UNAUTHORIZED, login_page(site, "", next, None)).into_response()
 }
 
 pub(super) async fn log_in(
@@ -82,7 +89,29 @@ pub(super) async fn log_in(
     let next = Some(form.next.as_str()).filter(is_local).unwrap_or("/");
     match site.hub.log_in(&form.name, &form.password, peer.address).await {
         Ok(account) => site.let_in(account.id, next).await,
-        Err(error) => Ok(login_page(&form.name, next, Some(&error))),
+        Err(error) => Ok(login_page(&site, &form.name, next, Some(&error))),
+    }
+}
+
+impl Site {
+    /// `local` does not count here, since a proxy that nobody has mentioned makes everyone seem so.
+    fn takes_anyone(&self) -> bool {
+        self.hub.limits().signup == Signup::Anyone
+    }
+}
+
+pub(super) async fn sign_up(
+    State(site): State<Site>,
+    Extension(peer): Extension<Peer>,
+    Form(form): Form<Credentials>,
+) -> Result<Response> {
+    if !site.takes_anyone() {
+        return Err(Error::Forbidden("those with an invitation from a GM"));
+    }
+    let newcomer = Newcomer { name: &form.name, password: form.password(), address: peer.address, invitation: None };
+    match site.hub.sign_up(newcomer).await {
+        Ok((account, _)) => site.let_in(account.id, "/").await,
+        Err(error) => Ok(login_page(&site, &form.name, "/", Some(&error))),
     }
 }
 

@@ -52,7 +52,7 @@ pub(super) async fn guard(
             .into_response()
     } else if has_effects && !is_from_our_pages(headers, &site.address) {
         (StatusCode::FORBIDDEN, "That request came from another site.\n").into_response()
-    } else if site.requests.check_key(&peer.address).is_err() {
+    } else if site.requests.check_key(&peer.address.into()).is_err() {
         (StatusCode::TOO_MANY_REQUESTS, [(header::RETRY_AFTER, "1")], "Too many requests. Try again in a moment.\n")
             .into_response()
     } else {

@@ -82,7 +82,7 @@ async fn render(site: &Site, account: &Account, name: &str, rules: &str, error: 
 pub(super) async fn page(State(site): State<Site>, user: Option<User>) -> Result<Response> {
     match user {
         Some(user) => render(&site, &user.account, "", Sheet::USUAL_RULES, None).await,
-        None => Ok(door::login_page("", "/", None)),
+        None => Ok(door::login_page(&site, "", "/", None)),
     }
 }
 

@@ -17,7 +17,6 @@ mod table;
 mod transfer;
 mod visitor;
 
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -35,6 +34,7 @@ use self::guard::Peer;
 use crate::error::Error;
 use crate::hub::Hub;
 use crate::listener::{Connection, Listener};
+use crate::network::Network;
 
 /// How long a connection may sit idle, or take over its headers.
 const PATIENCE: Duration = Duration::from_secs(15);
@@ -50,7 +50,7 @@ pub struct Address {
 struct Site {
     hub: Hub,
     address: Arc<Address>,
-    requests: Arc<DefaultKeyedRateLimiter<IpAddr>>,
+    requests: Arc<DefaultKeyedRateLimiter<Network>>,
 }
 
 /// Reads the address of a whole site.
@@ -74,6 +74,7 @@ fn routes(site: Site) -> Router {
         .route("/health", get(health))
         .route("/assets/{name}", get(assets::serve))
         .route("/login", post(door::log_in))
+        .route("/signup", post(door::sign_up))
         .route("/logout", post(door::log_out))
         .route("/join/{code}", get(door::invitation).post(door::join))
         .route("/welcome/{secret}", get(door::welcome).post(door::use_link))

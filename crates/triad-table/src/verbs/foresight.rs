@@ -99,6 +99,7 @@ fn odds_of(act: &mut Act, command: &Command) -> Done {
     if let Some(refusal) = act.table.refusal(actor, &action) {
         require!(refusal.can_be_forced, "{refusal}");
         act.answer(Tone::Aside, format!("Not allowed now: {refusal}."));
+        act.reply.forbidden = Some(refusal);
     }
     odds_of_action(act, actor, action)
 }

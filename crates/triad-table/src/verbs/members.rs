@@ -19,10 +19,10 @@ const MOST_MEMBERS: usize = 100;
 pub(super) const VERBS: &[Verb] = &[
     Verb::new("who", Spectator, Plain(who)).help("", "Lists the people at the table, and whom they play.", "who"),
     Verb::new("seat", Gm, Plain(seat))
-        .help("PERSON[=player|spectator|gm]", "Seats someone, or changes their role.", "seat Sam=player")
+        .help("PERSON[=player|spectator|gm]", "Seats someone, changes their role, or lets them back in.", "seat Sam=player")
         .also(&["role"]),
     Verb::new("unseat", Gm, Plain(unseat))
-        .help("PERSON", "Removes someone from the table. Their characters stay.", "unseat Sam")
+        .help("PERSON", "Removes someone until you `seat` them again, and revokes every invitation. Their characters stay.", "unseat Sam")
         .also(&["kick"]),
     Verb::new("assign", Gm, Deed(assign)).help(
         "NAMES=PERSON|nobody",
@@ -49,11 +49,16 @@ pub(crate) fn admit(act: &mut Act, name: &str, role: Role) -> Done<MemberId> {
         act.table.members().all(|(_, it)| key_of(&it.name) != key_of(&name)),
         "there is a {name} at the table already"
     );
-    require!(act.table.members().count() < MOST_MEMBERS, "the table is at its limit of {MOST_MEMBERS} people");
+    require_room(act)?;
     let id = MemberId(act.table.state.members.keys().last().map_or(0, |last| last.0 + 1));
     act.tell_all(Tone::Aside, format!("{name} joins the table as a {}.", role.title()));
     put(&mut act.table.state.members, id, Some(Member { name, role, trusted: false }.into()));
     Ok(id)
+}
+
+fn require_room(act: &Act) -> Done {
+    require!(act.table.members().count() < MOST_MEMBERS, "the table is at its limit of {MOST_MEMBERS} people");
+    Ok(())
 }
 
 fn who(act: &mut Act, command: &Command) -> Done {
@@ -80,9 +85,11 @@ fn seat(act: &mut Act, command: &Command) -> Done {
     let roles = [Player, Spectator, Gm].map(|role| (Name::new(role.title()), role));
     let role =
         role.map_or(Ok(Player), |role| Words::new(role).need("role", roles.iter().map(|(name, role)| (name, *role))))?;
-    let Some((id, _)) = act.table.members().find(|(_, member)| key_of(&member.name) == key_of(name)) else {
-        return admit(act, name, role).map(drop);
-    };
+    let known = act.table.members().chain(act.table.departed()).find(|(_, it)| key_of(&it.name) == key_of(name));
+    let Some(id) = known.map(|(id, _)| id) else { return admit(act, name, role).map(drop) };
+    if act.table.role_of(id) == Role::Departed {
+        require_room(act)?;
+    }
     act.tell_all(Tone::Aside, format!("{} is now a {}.", act.table.member_name(id), role.title()));
     change_role(act, id, role)
 }

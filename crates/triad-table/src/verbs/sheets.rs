@@ -128,7 +128,7 @@ pub(super) fn assignments(typed: &str) -> Vec<(&str, Option<&str>)> {
 pub(super) fn revise(act: &mut Act, id: FighterId, what: &str, change: impl Fn(&str) -> Done<String>) -> Done {
     if act.is_gm() && act.table.is_approved(id) {
         amend(act, id, &change)?;
-        act.tell_keepers_plain(id, format!("The GM changes {}'s sheet: {what}.", act.name(id)));
+        act.tell_keepers_plain(id, format!("The GM changes {}'s sheet: {}.", act.name(id), what.trim_end_matches('.')));
     } else {
         let draft = change(papers(act, id)?.latest())?;
         build(act, id, &draft)?;

@@ -189,9 +189,31 @@ fn a_code_from_the_account_page_works_once() {
 
     game.run(GM, &["unseat Wen"]);
     assert!(game.triad(BOB, "who").contains("the GM removed you"));
-    assert!(game.slash(BOB, "account invitation", json!({ "code": invite(&mut gm) })).contains("You are at Harbour."));
+    let invitation = json!({ "code": invite(&mut gm) });
+    assert!(game.slash(BOB, "account invitation", invitation.clone()).contains("the GM removed you"));
+    game.run(GM, &["seat Wen"]);
+    assert!(game.slash(BOB, "account invitation", invitation).contains("You are at Harbour."));
     game.run(BOB, &["who"]);
 
     assert!(game.slash(GM, "account unlink", json!({})).contains("You no longer play as Gwen."));
     assert!(game.triad(User { permissions: 0, ..GM }, "npc thug").contains("is for the GM"));
+}
+
+#[test]
+fn changing_a_password_unlinks_discord_and_choosing_a_first_one_does_not() {
+    let (game, _gm, wen) = gather();
+    let code = |cookie: &str| {
+        json!({ "code": between(&post(&wen.host, "account/discord", cookie, ""), "readonly value=\"", '"') })
+    };
+    let set_password = |cookie: &str, form| {
+        between(&post(&wen.host, "account/password", cookie, form), "set-cookie: ", ';').to_owned()
+    };
+    assert!(game.slash(BOB, "account link", code(&wen.cookie)).contains("You now play as Wen."));
+    let cookie = set_password(&wen.cookie, "new=lantern");
+    assert!(game.slash(BOB, "account browser", json!({})).contains("log in as Wen"));
+
+    let unused = code(&cookie);
+    set_password(&cookie, "old=lantern&new=harbour");
+    assert!(game.slash(BOB, "account browser", json!({})).contains("no account yet"));
+    assert!(game.slash(BOB, "account link", unused).contains("has expired"));
 }

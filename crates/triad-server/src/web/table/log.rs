@@ -80,6 +80,6 @@ pub(in crate::web) fn odds(result: Result<Reply>) -> Markup {
             None => "chance",
         }
         small { (text("working").unwrap_or_default()) @if is_before_defence { "; before the target's defence and armour" } }
-        @for line in reply.answer.iter().filter(|line| line.text.starts_with("Not allowed")) { span.refusal { (line.text) } }
+        @if let Some(refusal) = &reply.forbidden { span.refusal { (parts::with_code(&sentence(refusal))) } }
     }
 }

@@ -94,10 +94,13 @@ pub(super) fn people(sight: &Sight) -> Markup {
                                 (button(format!("Make {}", role.title()), format!("seat {name}={}", role.title())))
                             }
                             @if member.trusted { (button("No real dice", format!("trust {name}=off"))) } @else { (button("Allow real dice", format!("trust {name}"))) }
-                            button type="button" data-command={ "unseat " (name) } data-confirm={ "Remove " (name) " from the table? Revoke any invitation that they have, too." } { "Remove" }
+                            button type="button" data-command={ "unseat " (name) } data-confirm={ "Remove " (name) " from the table? They stay out until you let them back in. Every invitation link stops working too." } { "Remove" }
                         }
                     }
                 }
+            }
+            @for (_, member) in sight.table.departed().filter(|_| sight.is_gm()) {
+                li { span { (member.name) " " small { "removed" } } (button("Let back in", format!("seat {}", member.name))) }
             }
         }
     }

@@ -81,8 +81,7 @@ impl Args {
         let (scheme, port) = (if tls.is_some() { "https" } else { "http" }, listener.address()?.port());
         let url_of = |ip| Url::parse(&format!("{scheme}://{}", SocketAddr::new(ip, port)));
         let here = url_of(if interface.is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { interface })?;
-        let lan =
-            self.lan.then(local_ip_address::local_ip).transpose().context("cannot find this machine on a network")?;
+        let lan = (interface.is_unspecified() && self.public_url.is_none()).then(|| own_address(interface)).transpose()?;
         let shared = self.public_url.clone().or(lan.map(url_of).transpose()?);
 
         let hub = Hub::start(self.data.open()?, self.limits);
@@ -126,6 +125,15 @@ impl Args {
         hub.stop().await;
         Ok(())
     }
+}
+
+/// The address by which others on the network reach a server that listens on all of this machine's.
+fn own_address(interface: IpAddr) -> Result<IpAddr> {
+    let found = match local_ip_address::local_ip() {
+        Err(_) if interface.is_ipv6() => local_ip_address::local_ipv6(),
+        found => found,
+    };
+    found.context("cannot find this machine on a network; give the address that players use with --public-url")
 }
 
 /// Ctrl-C, or a service manager's request to stop.
