@@ -20,7 +20,7 @@ test("an attack shows its odds, takes each option, and forgets them after", asyn
   const { page, wire } = await playing(t, "aiko", FIGHT);
   const [form, odds] = [page.locator("form[id^=attack]"), page.locator("form[id^=attack] output")];
   await shows(odds, /97\.2% on target, \d+\.\d damage expected/u);
-  await unfold(form, "Called shots");
+  await unfold(form, "called shots");
   await fill(form, { "Harder by": 4 });
   await shows(odds, "58.3%");
   for (const tick of await form.getByRole("checkbox").all()) {
@@ -53,6 +53,9 @@ test("an attack shows its odds, takes each option, and forgets them after", asyn
   await wire.play("end");
   await shows(odds, "%");
   assert.equal(await field(form, "Harder by").inputValue(), "");
+  assert.equal(await field(form, "Target").inputValue(), "Thug 2");
+  await wire.play("damage Thug 2=30");
+  await shows(field(form, "Target").locator(":checked"), "Thug 1, unhurt");
   await press(page, "Advise me", /only you.*%/su);
 });
 
@@ -101,10 +104,11 @@ test("holds and dropped weapons", async (t) => {
 });
 
 test("defences and re-rolls wait for an answer", async (t) => {
-  const { page, wire } = await playing(t, "aiko");
-  await unfold(page, "Powers and other deeds");
+  const { page, wire } = await playing(t, "aiko", ["set Aiko/skills.Melee Defense.specs=Sword"]);
   await press(page, "Ask before each defence", /ask/iu);
   await wire.play("as Thug 1 attack Aiko dice 1,2");
+  await shows(page.locator("#defence output"), "58.3% chance");
+  await lacks(page.locator("#defence"), "Folklore");
   await submit(
     page,
     "defence",
@@ -115,7 +119,6 @@ test("defences and re-rolls wait for an answer", async (t) => {
   await wire.play("as Thug 1 attack Aiko dice 1,2");
   await press(page, "Take the blow", "Aiko takes");
   await lacks(health(page, "Aiko"), "75/75");
-  await unfold(page, "Powers and other deeds");
   await press(page, "Defend without asking", /Aiko/u);
 
   await submit(page, "rerolls", { "Re-rolls": "always" }, "Set", /re-roll/u);
@@ -130,10 +133,15 @@ test("checks, contests, calls and dice", async (t) => {
   const { page, wire } = await playing(t, "aiko");
   await unfold(page, "Make a check");
   await shows(page.locator("#checks output"), "58.3% chance");
-  const check = { Stat: "mind", Skill: "Cultural Arts (Folklore)", Difficulty: "difficult", "Real dice": "2,3" };
+  const check = { Skill: "Cultural Arts (Folklore)", Difficulty: "difficult", "Real dice": "2,3" };
   await submit(page, "check", check, "Roll", /Mind 5 \+ Cultural Arts 2 \+ Folklore 1.*2\+3/su);
+  const rarer = { Stat: "body", "Averaged with": "soul", "Raise a stat": "soul 1" };
+  await submit(page, "check", rarer, "Roll", /spends 10 Energy.*Body and Soul/su);
+  await press(page, "Mind 5 27.8%", "Mind 5; chance 27.8%");
+  await wire.play("reveal/numbers Thug 1");
+  await submit(page, "duel", {}, "Work out", /only you.*%/su);
   await submit(page, "check", { "Seen by": "Only the GM", "Real dice": "" }, "Roll", /\(blind\): body\.\s*$/u);
-  await submit(page, "contest", { Rival: "Thug 2", Skill: "Stealth", "Rival rolls": "mind" }, "Roll", /Thug 2/u);
+  await submit(page, "contest", { Rival: "Thug 2", Skill: "Stealth", "Rival rolls": "Acrobatics" }, "Roll", /Thug 2.*Acrobatics/su);
   await submit(page, "dice", { Dice: "3d6+1", "Real dice": "1,2,3" }, "Roll dice", /7/u);
   await wire.play("call soul");
   await press(page, "Roll for Aiko", "Soul 6");
@@ -206,6 +214,19 @@ test("the sheet rolls what is tapped, spends awards and hands things over", asyn
   await press(page, "Show my changes", /5.*6/su);
   await press(page, "Drop my changes", /draft/u);
   await lacks(page.locator("#sheet"), "Drop my changes");
-  await link(page, "Edit or print").click();
+  await link(page, "Edit").click();
   assert.equal(await field(page, "Mind").inputValue(), "5");
+});
+
+test("the dice and the difficulties are the game's own", async (t) => {
+  const { page, wire } = await playing(t, "aiko");
+  const games = [
+    ["dx-d10", /2d10/u, "Hard (5 harder)"],
+    ["besm2+substats+high-roll", /d6 ?- ?1?d6/u, "Difficult (6)"],
+  ];
+  for (const [rules, dice, difficulty] of games) {
+    await wire.play(`rules/apply ${rules}`);
+    await shows(field(page, "Difficulty"), difficulty);
+    await press(page, "Roll dice", dice);
+  }
 });

@@ -25,7 +25,6 @@ async function joinAndBuild(t, server, invitation, { person, character, body }, 
   await fill(page, { "Your name": person });
   await button(page, "Take a seat").click();
   await link(page, "Make a character").click();
-  await link(page, "Open the builder").click();
   await fill(page, { Name: character, Body: body, Mind: 5, Soul: 5 });
   await page.getByLabel("Add an attribute").fill("combat mast");
   await page.locator(".offers button", { hasText: "Combat Mastery" }).click();

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { networkInterfaces } from "node:os";
 import { test } from "node:test";
 
 import { secretIn } from "./support/client.js";

@@ -139,7 +139,11 @@ test("a long job shows progress, and stopping it frees the lab", async (t) => {
   await unfold(panel(page), "How the fights");
   await fill(panel(page), { Fights: 1e12 });
   await button(page, "Play the encounter").click();
-  await shows(panel(page).locator(".working"), /[1-9] s/u);
+  await shows(panel(page).locator(".working"), /[\d,]+ of 1,000,000,000,000 fights.*[1-9] s/u);
+  await open(page, "Duel");
+  await button(page, "Solve the duel").click();
+  await shows(panel(page).locator(".working"), "Waiting for another question");
+  await open(page, "Encounter");
   await button(page, "Stop").click();
   await fill(panel(page), { Fights: 10 });
   await button(page, "Play the encounter").click();

@@ -42,6 +42,7 @@ const SIGHTS = [
   ["the GM's table", "gm", ({ table }) => table],
   ["the GM's tools", "gm", ({ table }) => table, (page) => page.locator("[data-show=gm]").click()],
   ["a player's table", "sam", ({ table }) => table, (page) => shows(page.locator("#actions output"), "%")],
+  ["a command's hints", "sam", ({ table }) => table, (page) => typeIn(page)],
   ["a spectator's board", "lee", ({ table }) => table, pressing("Fighters")],
   ["a sheet", "sam", ({ table }) => `${table}/sheet?name=Aiko`],
   ["the characters", "gm", ({ table }) => `${table}/characters`],
@@ -55,6 +56,11 @@ const SIGHTS = [
   ["a comparison", "sam", () => "/lab", asking("Compare", "Compare the rules")],
   ["the house rules", "gm", () => "/lab?table=1#rules", (page) => misspell(page)],
 ];
+
+async function typeIn(page) {
+  await page.locator("#typed").fill("/attack ");
+  await page.locator("#hints button").first().waitFor();
+}
 
 async function searchIn(page) {
   await fill(page, { Body: 40 });

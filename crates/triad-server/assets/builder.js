@@ -1,6 +1,6 @@
 // The builder: sends each edit with the sheet's text, and draws what the server makes of it.
 
-import { download, one, post, redraw, source } from "./page.js";
+import { complain, download, one, post, redraw, saveFile, source } from "./page.js";
 
 /** @typedef {{set: {path: string[], value: unknown}} | {rename: {path: string[], to: string}} | {start: string}} Edit */
 
@@ -26,11 +26,6 @@ let working = null;
 // A sheet that is at no table lives in this browser. One for a table is kept until it is saved, for this tab only.
 const shelf = table === null ? localStorage : sessionStorage;
 const shelfKey = () => `builder${location.search}`;
-
-/** @param {unknown} error */
-function complain(error) {
-  problem.textContent = error instanceof Error ? error.message : String(error);
-}
 
 function shelve() {
   if (isUnsaved) shelf.setItem(shelfKey(), JSON.stringify({ text: text.value, revision }));
@@ -110,6 +105,15 @@ function edited(field) {
   }
 }
 
+/**
+ * @param {HTMLInputElement} field
+ * @param {number} by
+ */
+function step(field, by) {
+  field.value = String(Math.max(1, Number(field.value || field.placeholder) + by));
+  edited(field);
+}
+
 /** @returns {boolean} */
 function mayStartAgain() {
   return !isUnsaved || confirm("Replace this sheet? Its unsaved changes will be lost.");
@@ -137,9 +141,7 @@ async function print() {
   const stem = (document.querySelector("#form input")?.getAttribute("value") || "character");
   const [format, paper] = one("#format select", HTMLSelectElement).value.split(" ");
   if (format === "toml") return download(`${stem}.toml`, new Blob([text.value]));
-  const file = await post("/print", { table, name, text: text.value, format, paper });
-  const extension = /\.\w+(?=")/u.exec(file.headers.get("content-disposition") ?? "");
-  download(`${stem}${extension}`, await file.blob());
+  await saveFile(await post("/print", { table, name, text: text.value, format, paper }), stem);
 }
 
 main.addEventListener("input", ({ target: field }) => {
@@ -149,6 +151,8 @@ main.addEventListener("input", ({ target: field }) => {
 });
 
 main.addEventListener("focusin", ({ target: field }) => {
+  // A number or a stand-in name is more often replaced than added to.
+  if (field instanceof HTMLInputElement && (field.type === "number" || field.value === "New Character")) field.select();
   if (!(field instanceof HTMLInputElement && field.dataset.searches)) return;
   edited(field);
   // On a phone, the matches would be under the totals and the keyboard.
@@ -192,6 +196,8 @@ main.addEventListener("click", (event) => {
     if (box instanceof HTMLInputElement) box.value = "";
     search = null;
     change({ set: { path: JSON.parse(path), value: JSON.parse(value) } });
+  } else if (button?.dataset.steps) {
+    step(one(`#${button.dataset.steps}`, HTMLInputElement), Number(button.dataset.by));
   } else if (button?.id === "save" || button?.id === "submit") {
     save(button.id === "submit").catch(complain);
   } else if (button?.id === "download") {

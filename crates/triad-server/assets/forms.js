@@ -47,6 +47,12 @@ export function commandOf(form, { forOdds = false, button = null }) {
 const entered = new Map();
 
 /**
+ * The choices, such as a target or a weapon, that each form was last sent with. One holds while its option `data-lasts`.
+ * @type {Map<string, Map<string, string>>}
+ */
+const lasting = new Map();
+
+/**
  * @param {Field} field
  * @returns {string}
  */
@@ -62,9 +68,11 @@ export function remember(field) {
 
 /** @param {HTMLFormElement} form */
 export function restore(form) {
-  const values = entered.get(form.getAttribute("id") ?? "");
+  const id = form.getAttribute("id") ?? "";
   for (const field of fieldsOf(form)) {
-    const value = values?.get(keyOf(field));
+    const last = lasting.get(id)?.get(keyOf(field));
+    const lasts = [...field.querySelectorAll("option")].some((it) => it.value === last && "lasts" in it.dataset);
+    const value = entered.get(id)?.get(keyOf(field)) ?? (lasts ? last : undefined);
     if (typeof value === "boolean" && isTick(field)) field.checked = value;
     const isOffered = !(field instanceof HTMLSelectElement) || [...field.options].some((it) => it.value === value);
     if (typeof value === "string" && isOffered && field.value !== value) field.value = value;
@@ -72,11 +80,16 @@ export function restore(form) {
 }
 
 /**
- * Clears a form whose command went through, since modifiers and dice are for one roll.
+ * Sends a form, and clears it if that went through, since modifiers and dice are for one roll.
  * @param {HTMLFormElement} form
+ * @param {() => Promise<boolean>} send
  */
-export function forget(form) {
-  if ("sticky" in form.dataset) return;
-  entered.delete(form.getAttribute("id") ?? "");
+export async function spend(form, send) {
+  const id = form.getAttribute("id") ?? "";
+  const choices = new Map(fieldsOf(form).map((field) => [keyOf(field), field.value]));
+  if (!(await send()) || "sticky" in form.dataset) return;
+  lasting.set(id, choices);
+  entered.delete(id);
   form.reset();
+  restore(form);
 }

@@ -1,6 +1,6 @@
 // Sends pasted text or a file to be read, and passes each character on to the builder or the table.
 
-import { one, post, source } from "./page.js";
+import { complain, one, post, source } from "./page.js";
 
 const main = one("main", HTMLElement);
 const found = one("#found", HTMLElement);
@@ -8,12 +8,6 @@ const problem = one("#problem", HTMLElement);
 const upload = one("#upload", HTMLInputElement);
 const { table } = main.dataset;
 const query = table ? `?table=${table}` : "";
-
-/** @param {unknown} error */
-function complain(error) {
-  problem.textContent = error instanceof Error ? error.message : String(error);
-  problem.scrollIntoView({ block: "nearest" });
-}
 
 /** @param {Blob} contents */
 async function read(contents) {

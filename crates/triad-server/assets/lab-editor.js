@@ -1,7 +1,7 @@
 // The house-rules editor. A copy of the text lies behind the text box, and carries the line numbers and the marks.
 
-import { gather, reason, textOf } from "./lab-forms.js";
-import { download, one, post, source } from "./page.js";
+import { gather, textOf } from "./lab-forms.js";
+import { download, one, post, reason, source } from "./page.js";
 
 /** @typedef {{from: number, to: number, class: string}} Mark */
 

@@ -1,6 +1,6 @@
 // The lab's forms: their lists of fighters, their rows, and the question that each spells.
 
-import { one, post, source } from "./page.js";
+import { one, post, reason, source } from "./page.js";
 
 /** @typedef {{name: string, text: string}} Pasted */
 
@@ -55,9 +55,6 @@ export function copyRules(from, to, withHouseRules) {
   }
   tidy();
 }
-
-/** @param {unknown} error */
-export const reason = (error) => (error instanceof Error ? error.message : String(error));
 
 /**
  * The text of the file that has just been picked.

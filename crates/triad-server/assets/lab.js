@@ -1,8 +1,10 @@
 // The lab: shows one tool at a time, asks its question, and waits for the answer.
 
 import { editor, under } from "./lab-editor.js";
-import { copyRules, gather, reason } from "./lab-forms.js";
-import { one, post, source } from "./page.js";
+import { copyRules, gather } from "./lab-forms.js";
+import { one, post, reason, source } from "./page.js";
+
+const PROGRESS_EVERY_MS = 300;
 
 const main = one("main", HTMLElement);
 const tabs = [...one(".tools", HTMLElement).querySelectorAll("a")];
@@ -27,6 +29,25 @@ function tablesIn(value) {
   return "table" in value ? [value.table] : [...new Set(Object.values(value).flatMap(tablesIn))];
 }
 
+/**
+ * Shows how far a question is, if the server can say.
+ * @param {HTMLElement} working
+ * @param {number} ticket
+ * @param {AbortSignal} signal
+ */
+async function showProgress(working, ticket, signal) {
+  const soFar = await fetch(`/lab/progress?ticket=${ticket}`, { signal })
+    .then((response) => response.json())
+    .catch(() => null);
+  const [words, bar] = [working.querySelector("p"), working.querySelector("progress")];
+  if (!soFar || !words || !bar) return;
+  const [played, wanted] = [soFar.played, soFar.wanted].map((fights) => fights.toLocaleString("en"));
+  if (!soFar.has_begun) words.textContent = "Waiting for another question to finish…";
+  else if (soFar.played === 0) words.textContent = "Working…";
+  else words.textContent = soFar.wanted ? `${played} of ${wanted} fights` : `${played} fights so far`;
+  if (soFar.played && soFar.wanted) bar.value = soFar.played / soFar.wanted;
+}
+
 /** @param {string} tool */
 async function run(tool) {
   const part = (/** @type {string} */ selector) => one(`[data-panel=${tool}] ${selector}`, HTMLElement);
@@ -35,7 +56,11 @@ async function run(tool) {
   running.get(tool)?.abort();
   running.set(tool, job);
 
-  const ticker = setInterval(() => (clock.textContent = `${Math.round((Date.now() - began) / 1000)} s`), 1000);
+  const [ticket] = crypto.getRandomValues(new Uint32Array(1));
+  const ticker = setInterval(() => {
+    clock.textContent = `${Math.floor((Date.now() - began) / 1000)} s`;
+    void showProgress(working, ticket, job.signal);
+  }, PROGRESS_EVERY_MS);
   part(".working button").onclick = () => {
     job.abort();
     part("form > .primary").focus();
@@ -43,11 +68,12 @@ async function run(tool) {
   problem.textContent = clock.textContent = "";
   working.hidden = false;
   part(".working p").textContent = "Working…";
+  part(".working progress").removeAttribute("value");
   result.ariaBusy = "true";
   working.scrollIntoView({ block: "nearest" });
   try {
     const asking = { question, house: editor.value, tables: tablesIn(question) };
-    result.innerHTML = await (await post(`/lab/${tool}`, asking, job.signal)).text();
+    result.innerHTML = await (await post(`/lab/${tool}?ticket=${ticket}`, asking, job.signal)).text();
     part(".title").focus({ preventScroll: true });
   } catch (error) {
     if (!job.signal.aborted) problem.textContent = reason(error);

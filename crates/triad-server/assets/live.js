@@ -1,20 +1,25 @@
 // A table's page: sends commands over a WebSocket, and draws what the server sends back.
 
-import { commandOf, forget, remember, restore } from "./forms.js";
+import { commandOf, remember, restore, spend } from "./forms.js";
+import * as log from "./log.js";
 import { download, one, redraw, source } from "./page.js";
 
 /**
  * @typedef {{log?: string, whole?: boolean, at?: string, panels: Record<string, string>}} Update
  * @typedef {{id: string, html: string, document: {extension: string, name: string | null, text: string} | null}} Done
- * @typedef {{update?: Update, done?: Done, refused?: {id: string, why: string}, odds?: {id: string, html: string}}} Message
+ * @typedef {object} Message
+ * @property {Update} [update]
+ * @property {Done} [done]
+ * @property {{id: string, why: string}} [refused]
+ * @property {{id: string, html: string}} [odds]
+ * @property {{typed: string, html: string}} [hints]
  */
 
 const NO_LONGER_WELCOME = 4001;
-const MOST_PASSAGES = 2000;
 
 const main = one("main", HTMLElement);
-const log = one("#log", HTMLElement);
-const news = one("#news", HTMLElement);
+const title = document.title;
+const hints = one("#hints", HTMLElement);
 const problem = one("#problem", HTMLElement);
 const offline = one("#offline", HTMLElement);
 const typed = one("#typed", HTMLInputElement);
@@ -32,6 +37,8 @@ const history = [];
 /** @type {WebSocket} */
 let socket;
 let lastHeard = "";
+/** @type {string | null} */
+let lastTurn = null;
 let failures = 0;
 let recalled = 0;
 
@@ -52,6 +59,7 @@ function give(text) {
   }
   const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
   problem.textContent = "";
+  log.toEnd();
   send({ command: { id, text } });
   main.ariaBusy = "true";
   return new Promise((settle) => unanswered.set(id, { text, settle }));
@@ -73,52 +81,57 @@ function askOdds() {
     if (!output.form || !output.checkVisibility()) continue;
     const text = commandOf(output.form, { forOdds: true });
     output.dataset.asked = text;
+    output.ariaBusy = "true";
     send({ odds: { id: text, text } });
   }
 }
 
-/**
- * @param {string} html
- * @param {boolean} isWhole
- */
-function write(html, isWhole) {
-  const fromEnd = log.scrollHeight - log.scrollTop;
-  const wasAtEnd = fromEnd - log.clientHeight < 60;
-  if (isWhole) {
-    log.innerHTML = html;
-  } else {
-    log.querySelector(":scope > .empty")?.remove();
-    log.insertAdjacentHTML("beforeend", html);
-    if (log.childElementCount > MOST_PASSAGES) log.firstElementChild?.remove();
-    const added = Object.assign(document.createElement("div"), { innerHTML: html });
-    added.querySelectorAll("small, button").forEach((detail) => detail.remove());
-    news.replaceChildren(Object.assign(document.createElement("p"), { textContent: added.textContent }));
-  }
-  if (wasAtEnd) log.scrollTop = log.scrollHeight;
-  else if (isWhole) log.scrollTop = log.scrollHeight - fromEnd;
+/** @param {string} pane */
+function show(pane) {
+  log.following(() => (main.dataset.pane = pane));
+  for (const tab of main.querySelectorAll("[data-show]")) tab.ariaPressed = String(tab.matches(`[data-show=${pane}]`));
+  askOdds();
+}
+
+/** Brings the controls into sight when a turn comes that they are for, and tells a player so in the browser's tab. */
+function noticeTurn() {
+  const turn = one("#turn .status p", HTMLElement).textContent;
+  if (turn === lastTurn) return;
+  lastTurn = turn;
+  const isOwn = Boolean(main.querySelector("#turn .yours"));
+  document.title = isOwn ? `Your turn · ${title}` : title;
+  if (isOwn) show("act");
+  if (isOwn || main.dataset.role === "GM") main.querySelector("#act")?.scrollTo(0, 0);
+}
+
+/** What is in the box, if it is the start of a command. */
+function typedCommand() {
+  const isCommand = /^[/+](\p{L}|$)/u.test(typed.value) || (mode.value === "" && typed.value !== "");
+  return isCommand ? typed.value : null;
+}
+
+function askHints() {
+  if (typedCommand()) send({ hints: typed.value });
+  else log.following(() => hints.replaceChildren());
 }
 
 /** @param {Update} update */
 function draw({ log: passages, whole = false, at, panels }) {
-  const wasAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
-  for (const [id, html] of Object.entries(panels)) redraw(one(`#${id}`, HTMLElement), html);
+  log.following(() => Object.entries(panels).forEach(([id, html]) => redraw(one(`#${id}`, HTMLElement), html)));
   // The frame around the panels was drawn for one role.
   if (one("#turn [data-role]", HTMLElement).dataset.role !== main.dataset.role) location.assign(location.href);
-  if (wasAtEnd) log.scrollTop = log.scrollHeight;
   main.querySelectorAll("form").forEach(restore);
-  if (passages) write(passages, whole);
+  noticeTurn();
+  if (passages) (whole ? log.replace : log.append)(passages);
   lastHeard = at ?? lastHeard;
   if (Object.keys(panels).length > 0) askOdds();
 }
 
 /** @param {Message} message */
-function receive({ update, done, refused, odds }) {
+function receive({ update, done, refused, odds, hints: offered }) {
   if (update) draw(update);
   if (done) {
-    if (done.html) {
-      write(done.html, false);
-      log.scrollTop = log.scrollHeight;
-    }
+    if (done.html) log.answer(done.html);
     const file = done.document;
     if (file) download(file.name ?? `triad.${file.extension}`, new Blob([file.text]));
     answered(done.id, true);
@@ -127,8 +140,11 @@ function receive({ update, done, refused, odds }) {
     problem.textContent = refused.why;
     answered(refused.id, false);
   }
+  if (offered && offered.typed === typedCommand()) log.following(() => (hints.innerHTML = offered.html));
   for (const output of main.querySelectorAll("output")) {
-    if (odds && output.dataset.asked === odds.id) output.innerHTML = odds.html;
+    if (!odds || output.dataset.asked !== odds.id) continue;
+    log.following(() => (output.innerHTML = odds.html));
+    output.ariaBusy = null;
   }
 }
 
@@ -161,13 +177,36 @@ main.addEventListener("click", (event) => {
   const isWanted = button && event.detail < 2 && (!button.dataset.confirm || confirm(button.dataset.confirm));
   if (isWanted) void give(button.dataset.command ?? "");
   if (source(event, "#earlier")) send("earlier");
-  const tab = source(event, "[data-show]");
-  if (tab) {
-    main.dataset.pane = tab.dataset.show;
-    main.querySelectorAll("[data-show]").forEach((each) => (each.ariaPressed = String(each === tab)));
-    askOdds();
+  const pane = source(event, "[data-show]")?.dataset.show;
+  if (pane) show(pane);
+  const fold = source(event, "[data-opens]")?.dataset.opens;
+  if (fold) {
+    show("gm");
+    one(`#${fold}`, HTMLDetailsElement).open = true;
   }
 });
+
+hints.addEventListener("click", (event) => {
+  const offer = source(event, "button");
+  if (!(offer instanceof HTMLButtonElement)) return;
+  typed.value = offer.value;
+  typed.focus();
+  askHints();
+});
+
+typed.addEventListener("input", askHints);
+
+/**
+ * Moves the stat before a choice of skill to that skill's usual one.
+ * @param {HTMLInputElement | HTMLSelectElement} field
+ */
+function matchStat(field) {
+  const usual = field.querySelector(":checked")?.getAttribute("data-stat");
+  const stat = field.closest("label")?.previousElementSibling?.querySelector("select");
+  if (!usual || !stat) return;
+  stat.value = usual;
+  remember(stat);
+}
 
 main.addEventListener("input", ({ target: field }) => {
   if (!(field instanceof HTMLInputElement || field instanceof HTMLSelectElement)) return;
@@ -176,11 +215,18 @@ main.addEventListener("input", ({ target: field }) => {
     send({ focus });
   } else if (field.form?.dataset.verb) {
     remember(field);
+    matchStat(field);
     if (field.form.querySelector("output")) askOdds();
   }
 });
 
 main.addEventListener("toggle", askOdds, true);
+
+// On a phone, what a fold holds would open out of sight.
+main.addEventListener("click", (event) => {
+  const fold = source(event, "summary")?.parentElement;
+  if (fold && !fold.matches("[open]")) requestAnimationFrame(() => fold.scrollIntoView({ block: "nearest" }));
+});
 
 main.addEventListener("submit", async (event) => {
   const form = event.target;
@@ -188,7 +234,7 @@ main.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (form.ariaBusy === "true") return;
   form.ariaBusy = "true";
-  if (await give(commandOf(form, { button: event.submitter }))) forget(form);
+  await spend(form, () => give(commandOf(form, { button: event.submitter })));
   form.ariaBusy = null;
   askOdds();
 });
@@ -199,7 +245,7 @@ one("#chat", HTMLFormElement).addEventListener("submit", async (event) => {
   if (!text) return;
   recalled = history.push(text);
   typed.value = "";
-  log.scrollTop = log.scrollHeight;
+  askHints();
   const isDone = await give(/^[/+]\p{L}/u.test(text) ? text : mode.value + text);
   if (!isDone && !typed.value) typed.value = text;
 });
@@ -210,6 +256,7 @@ typed.addEventListener("keydown", (event) => {
   event.preventDefault();
   recalled = Math.max(0, Math.min(history.length, recalled + step));
   typed.value = history[recalled] ?? "";
+  askHints();
 });
 
 connect();

@@ -50,24 +50,83 @@ export function download(name, contents) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
+let waits = 0;
+
 /**
- * Posts to the server, and throws its reason if it refuses.
+ * Counts what the page is waiting for. The styles show a bar once that has taken a moment.
+ * @param {number} more
+ */
+function waitFor(more) {
+  waits += more;
+  document.body.classList.toggle("busy", waits > 0);
+}
+
+/**
+ * Asks the server, and throws its reason if it refuses.
  * @param {string} path
- * @param {object} body JSON, or the bytes of a file
- * @param {AbortSignal} [signal]
+ * @param {RequestInit} [options]
  * @returns {Promise<Response>}
  */
-export async function post(path, body, signal) {
-  const contents =
-    body instanceof Blob ? { body } : { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
-  const response = await fetch(path, { method: "POST", signal, ...contents }).catch(() => {
-    throw new Error("The server cannot be reached. Nothing here is lost; try again in a moment.");
-  });
+async function ask(path, options) {
+  waitFor(1);
+  const response = await fetch(path, options)
+    .catch(() => {
+      throw new Error("The server cannot be reached. Nothing here is lost; try again in a moment.");
+    })
+    .finally(() => waitFor(-1));
   if (response.ok) return response;
   if (response.status === 401) throw new Error("You are logged out. Log in from another tab, and try again.");
   const text = await response.text();
   throw new Error(new DOMParser().parseFromString(text, "text/html").querySelector("#problem")?.textContent ?? text);
 }
+
+/**
+ * @param {string} path
+ * @param {object} body JSON, or the bytes of a file
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<Response>}
+ */
+export function post(path, body, signal) {
+  const contents =
+    body instanceof Blob ? { body } : { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
+  return ask(path, { method: "POST", signal, ...contents });
+}
+
+/**
+ * Saves a file that the server sent, under the name that it gave or else as `stem` with that name's extension.
+ * @param {Response} file
+ * @param {string} [stem]
+ */
+export async function saveFile(file, stem) {
+  const [, given, extension] = /"(.*)(\.\w+)"/u.exec(file.headers.get("content-disposition") ?? "") ?? [];
+  download(`${stem || given}${extension}`, await file.blob());
+}
+
+/** @param {unknown} error */
+export function reason(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** @param {unknown} error */
+export function complain(error) {
+  const problem = one("#problem", HTMLElement);
+  problem.textContent = reason(error);
+  problem.scrollIntoView({ block: "nearest" });
+}
+
+addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented || !(form instanceof HTMLFormElement)) return;
+  if (!("downloads" in form.dataset)) return waitFor(1);
+  event.preventDefault();
+  const query = new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+  ask(`${form.action}?${query}`)
+    .then((file) => saveFile(file, query.get("name") ?? undefined))
+    .catch(complain);
+});
+
+// A page that the browser kept for its Back button is no longer waiting for the next one.
+addEventListener("pageshow", (event) => event.persisted && waitFor(-waits));
 
 document.addEventListener("click", (event) => {
   const button = source(event, "[data-copy]");

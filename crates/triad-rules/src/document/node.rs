@@ -77,9 +77,7 @@ impl Node {
     /// The keys, at any depth, that are set to `false`.
     pub(crate) fn removals(&self) -> Vec<&Name> {
         let entries = self.entries().into_iter().flatten();
-        entries
-            .flat_map(|(key, it)| if it.is_removal() { vec![key] } else { it.removals() })
-            .collect()
+        entries.flat_map(|(key, it)| if it.is_removal() { vec![key] } else { it.removals() }).collect()
     }
 
     /// Moves `keys` out into a table of their own.

@@ -155,7 +155,8 @@ impl Loader<'_> {
                 several => format!("rules have one game, and these have {}", list(several, "and")),
             };
             let example = if games.is_empty() { format!(", as in {}+{rules}", STAND_INS[0].1) } else { String::new() };
-            let fix = format!("start with one game, such as besm2, noir-haven or dx-d6, and add overlays with +{example}");
+            let fix =
+                format!("start with one game, such as besm2, noir-haven or dx-d6, and add overlays with +{example}");
             return vec![Diagnostic::new(message).at(rules.span()).fix(fix)];
         }
         for (part, _) in &self.parts {
@@ -208,7 +209,9 @@ impl Loader<'_> {
             let header_fields = Header::FIELDS.iter().filter(|_| is_at_top);
             let mistake = Diagnostic::unknown("field", key, fields.iter().chain(header_fields));
             match sections(&layers).find(|(_, entries)| is_at_top && entries.contains_key(key)) {
-                Some((section, _)) => mistake.fix(format!("if you mean the one in [{section}], write `{section}.{key}`")),
+                Some((section, _)) => {
+                    mistake.fix(format!("if you mean the one in [{section}], write `{section}.{key}`"))
+                }
                 None => mistake,
             }
         }));

@@ -103,7 +103,8 @@ impl Checker<'_> {
                     name if rules.stats.contains_key(name) => Scope::Stats,
                     name if self.values.contains_key(name) => Scope::Everything,
                     name if rules.skills.contains_key(name) || rules.attributes.contains_key(name) => {
-                        let mistake = Diagnostic::new(format!("a formula cannot name a skill or an attribute, such as `{name}`"));
+                        let mistake =
+                            Diagnostic::new(format!("a formula cannot name a skill or an attribute, such as `{name}`"));
                         let fix = "an attribute changes a value through its own `effects`";
                         self.found.push(mistake.at(formula.span()).fix(fix.to_owned()));
                         continue;

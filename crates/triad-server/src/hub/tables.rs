@@ -177,7 +177,8 @@ impl Seat {
         self.require_gm()?;
         let table = self.id;
         let passes = self.hub.keep(move |keeper| Ok(keeper.store.invitations(table)?)).await?;
-        let describe = |(Pass { id, expires, .. }, role)| Invitation { id, table, table_name: self.name.clone(), role, expires };
+        let describe =
+            |(Pass { id, expires, .. }, role)| Invitation { id, table, table_name: self.name.clone(), role, expires };
         Ok(passes.into_iter().map(describe).collect())
     }
 

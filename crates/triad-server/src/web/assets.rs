@@ -22,6 +22,7 @@ const ASSETS: &[(&str, &str)] = assets![
     "page.js",
     "forms.js",
     "live.js",
+    "log.js",
     "builder.js",
     "import.js",
     "lab.js",

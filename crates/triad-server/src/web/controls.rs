@@ -61,6 +61,11 @@ pub(super) fn tick(label: impl Display, name: &str, value: impl Display) -> Mark
     html! { label.tick { input type="checkbox" name=(name) value=(value); span { (label) } } }
 }
 
+/// A tick that says what it does, once it is ticked or pointed at.
+pub(super) fn explained_tick(label: impl Display, about: &str, name: &str, value: impl Display) -> Markup {
+    html! { div.explained title=(about) { (tick(label, name, value)) small { (about) } } }
+}
+
 /// A part that starts closed.
 pub(super) fn fold(id: impl Display, title: impl Display, inside: Markup) -> Markup {
     html! { details id=(id) { summary { (title) } div.folded { (inside) } } }

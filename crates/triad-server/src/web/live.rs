@@ -40,6 +40,8 @@ enum Incoming {
         id: String,
         text: String,
     },
+    /// Asks for help with a command that is being typed.
+    Hints(String),
     Focus(Focus),
     /// Asks for the log to go further back.
     Earlier,
@@ -73,6 +75,10 @@ enum Outgoing {
     },
     Odds {
         id: String,
+        html: String,
+    },
+    Hints {
+        typed: String,
         html: String,
     },
 }
@@ -232,6 +238,11 @@ impl Screen {
             Incoming::Odds { id, text } => {
                 self.jobs
                     .spawn(async move { Outgoing::Odds { id, html: log::odds(seat.peek(text).await).into_string() } });
+            }
+            Incoming::Hints(typed) => {
+                self.jobs.spawn(async move {
+                    Outgoing::Hints { html: table::hints(&seat, &typed).await.into_string(), typed }
+                });
             }
             Incoming::Focus(focus) => {
                 self.seat.pace().await;

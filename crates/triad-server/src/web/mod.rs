@@ -51,6 +51,7 @@ struct Site {
     hub: Hub,
     address: Arc<Address>,
     requests: Arc<DefaultKeyedRateLimiter<Network>>,
+    running: Arc<lab::progress::Running>,
 }
 
 /// Reads the address of a whole site.
@@ -96,6 +97,7 @@ fn routes(site: Site) -> Router {
         .route("/lab/encounter", post(lab::run::<lab::Melee>))
         .route("/lab/balance", post(lab::run::<lab::Balancing>))
         .route("/lab/compare", post(lab::run::<lab::Comparing>))
+        .route("/lab/progress", get(lab::progress::report))
         .route("/lab/sheet", post(lab::name_sheet))
         .route("/lab/rules/check", post(lab::house::check))
         .route("/lab/rules/merged", post(lab::house::merged))
@@ -122,6 +124,7 @@ pub fn serve(listener: Listener, hub: &Hub, address: Address) {
         hub: hub.clone(),
         address: address.into(),
         requests: requests.clone(),
+        running: Arc::default(),
     }));
     hub.every(Duration::from_secs(60), move || requests.retain_recent());
     let stopping = hub.stopping().clone();

@@ -65,15 +65,23 @@ pub(super) async fn one(State(site): State<Site>, user: User, Json(asked): Json<
     site.hub.aside(user.account.id, work).await
 }
 
-/// Everyone whom the asker plays at a table, and of a numbered group only the first.
+#[derive(Deserialize)]
+pub(super) struct Seated {
+    name: Option<String>,
+    #[serde(flatten)]
+    kind: Kind,
+}
+
+/// The one named, or else everyone whom the asker plays at a table, and of a numbered group only the first.
 pub(super) async fn all(
     State(site): State<Site>,
     Sitter { seat, .. }: Sitter,
-    Query(kind): Query<Kind>,
+    Query(Seated { name, kind }): Query<Seated>,
 ) -> Result<Response> {
     let (table, member) = (seat.table(), seat.member);
     let work = move |_: &_| {
-        let mut papers: Vec<&Papers> = table.sheets(member).filter_map(|sheet| sheet.papers).collect();
+        let wanted = table.sheets(member).filter(|sheet| name.as_ref().is_none_or(|name| sheet.name == name));
+        let mut papers: Vec<&Papers> = wanted.filter_map(|sheet| sheet.papers).collect();
         papers.dedup();
         let sheets: Result<Vec<Sheet>> = papers.into_iter().map(|it| with_awards(it.played(), Some(it))).collect();
         kind.print(&sheets?, table.rules())

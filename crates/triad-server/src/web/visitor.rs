@@ -36,7 +36,8 @@ impl FromRequestParts<Site> for User {
         let user = Option::<Self>::from_request_parts(parts, site).await.map_err(IntoResponse::into_response)?;
         user.ok_or_else(|| {
             door::ask_to_log_in(
- site,                parts.uri.path_and_query().filter(|_| parts.method == "GET").map_or("/", |it| it.as_str()),
+                site,
+                parts.uri.path_and_query().filter(|_| parts.method == "GET").map_or("/", |it| it.as_str()),
             )
         })
     }

@@ -19,10 +19,18 @@ const MOST_MEMBERS: usize = 100;
 pub(super) const VERBS: &[Verb] = &[
     Verb::new("who", Spectator, Plain(who)).help("", "Lists the people at the table, and whom they play.", "who"),
     Verb::new("seat", Gm, Plain(seat))
-        .help("PERSON[=player|spectator|gm]", "Seats someone, changes their role, or lets them back in.", "seat Sam=player")
+        .help(
+            "PERSON[=player|spectator|gm]",
+            "Seats someone, changes their role, or lets them back in.",
+            "seat Sam=player",
+        )
         .also(&["role"]),
     Verb::new("unseat", Gm, Plain(unseat))
-        .help("PERSON", "Removes someone until you `seat` them again, and revokes every invitation. Their characters stay.", "unseat Sam")
+        .help(
+            "PERSON",
+            "Removes someone until you `seat` them again, and revokes every invitation. Their characters stay.",
+            "unseat Sam",
+        )
         .also(&["kick"]),
     Verb::new("assign", Gm, Deed(assign)).help(
         "NAMES=PERSON|nobody",

@@ -40,7 +40,7 @@ fn format_1_opens_whole() {
     assert_eq!(fighters(campaign.table()), wanted);
     assert!(store.load(TableId(2)).unwrap().table().has_characters());
     let sam = store.account_named("Sam").unwrap().unwrap();
-    let sam = store.place(sam.id, campaign.id).unwrap().unwrap().member;
+    let sam = store.place(sam.id, campaign.id).unwrap().unwrap();
     assert!(campaign.table().view(sam).question.unwrap().is_yours);
 
     for (who, command, wanted) in [

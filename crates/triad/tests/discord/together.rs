@@ -202,9 +202,7 @@ fn a_code_from_the_account_page_works_once() {
 #[test]
 fn changing_a_password_unlinks_discord_and_choosing_a_first_one_does_not() {
     let (game, _gm, wen) = gather();
-    let code = |cookie: &str| {
-        json!({ "code": between(&post(&wen.host, "account/discord", cookie, ""), "readonly value=\"", '"') })
-    };
+    let code = |cookie: &str| json!({ "code": between(&post(&wen.host, "account/discord", cookie, ""), "readonly value=\"", '"') });
     let set_password = |cookie: &str, form| {
         between(&post(&wen.host, "account/password", cookie, form), "set-cookie: ", ';').to_owned()
     };

@@ -30,9 +30,22 @@ impl Path {
         html! { label.short { span { (label) } input id=(self.id("field")) type="number" inputmode="numeric" data-path=(self.json()) value=[value] placeholder=(fallback); } }
     }
 
+    /// Buttons on either side of a number's field, so that a phone needs no keyboard for it.
+    fn steppers(&self, of: impl Display, field: Markup) -> Markup {
+        let button = |by: i8, sign: &str, verb: &str| {
+            html! { button.step type="button" tabindex="-1" data-steps=(self.id("field")) data-by=(by) aria-label={ (verb) " " (of) } { (sign) } }
+        };
+        html! { div.stepper { (button(-1, "−", "Lower")) (field) (button(1, "+", "Raise")) } }
+    }
+
+    pub fn stat(&self, label: &str, value: Option<i64>, fallback: impl Display) -> Markup {
+        self.steppers(label, self.number(label, value, fallback))
+    }
+
     /// A number that an entry cannot do without, so an empty field changes nothing.
     pub fn level(&self, of: impl Display, what: &str, value: i64) -> Markup {
-        html! { input.level id=(self.id("field")) type="number" inputmode="numeric" required aria-label={ (of) " " (what) } title=(what) data-path=(self.json()) value=(value); }
+        let field = html! { input.level id=(self.id("field")) type="number" inputmode="numeric" required aria-label={ (of) " " (what) } title=(what) data-path=(self.json()) value=(value); };
+        self.steppers(of, field)
     }
 
     pub fn text(&self, label: &str, value: impl Display) -> Markup {

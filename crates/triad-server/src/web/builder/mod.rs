@@ -58,10 +58,8 @@ pub(super) async fn page(State(site): State<Site>, user: User, Query(subject): Q
             div.heading-row { h1 { "Character builder" } }
             div.toolbar {
                 label { span { "Start again from" } select #start { option value="" { "Choose…" } option value="blank" { "A blank sheet" } option value="random" { "A random NPC" } @for name in names { option { (name) } } } }
-                label.button.file { "Upload a sheet" input #upload .unseen type="file" accept=".toml,text/plain"; }
+                label.button.file { "Upload" input #upload .unseen type="file" accept=".toml,text/plain"; }
                 a.button href=(subject.table.map_or("/import".into(), |id| format!("/import?table={}", id.0))) { "Import" }
-                (super::printing::sheet_formats())
-                button #download type="button" { "Download" }
             }
             div #form {}
             aside aria-label="Points and problems" {
@@ -74,7 +72,10 @@ pub(super) async fn page(State(site): State<Site>, user: User, Query(subject): Q
                     @if seat.as_ref().is_some_and(|seat| seat.role() == Role::Player) { button #submit .primary type="button" { "Save and submit" } }
                 }
             }
-            details.source { summary { "The sheet as text" } textarea #text aria-label="The sheet as text" spellcheck="false" rows="20" { "\n" (text) } }
+            div.source {
+                div.toolbar { (super::printing::sheet_formats()) button #download type="button" { "Download" } }
+                details { summary { "The sheet as text" } textarea #text aria-label="The sheet as text" spellcheck="false" rows="20" { "\n" (text) } }
+            }
         }
     };
     let (account, here) = (Some(&user.account), if seat.is_some() { "Characters" } else { "Builder" });

@@ -25,7 +25,7 @@ pub(super) fn form(reading: &Reading, picks_rules: bool, search: Searching) -> M
                 (top.and("name").text("Name", sheet.name.clone().unwrap_or_default()))
                 (top.and("about").text("In a line", &sheet.about))
                 @if let Some(rules) = &reading.rules {
-                    (top.and("genre").choice("Genre", sheet.genre.as_ref(), &format!("{} (usual)", rules.creation.genre), rules.genres.keys()))
+                    (top.and("genre").choice("Genre", sheet.genre.as_ref(), &format!("Usual: {}", rules.creation.genre), rules.genres.keys()))
                     (top.and("points").number("Budget", sheet.points.as_ref().map(|points| points.0), "usual"))
                 }
             }
@@ -56,7 +56,7 @@ fn cost(points: triad_rules::quantity::Points, price: Price) -> String {
 }
 
 fn entry(path: &Path, name: &Name, summary: String, level: Markup, details: Markup) -> Markup {
-    html! { li.entry id=(path.id("entry")) { details id=(path.id("details")) { summary { b { (name) } " " small { (summary) } } div.fields { (details) (path.name(name)) } } (level) (path.remover(name)) } }
+    html! { li.entry id=(path.id("entry")) { details id=(path.id("details")) { summary { b { (name) } " " small { (summary) } } div.fields { (details) (path.name(name)) } } div.knobs { (level) (path.remover(name)) } } }
 }
 
 impl Part<'_> {
@@ -95,7 +95,7 @@ impl Part<'_> {
                 @for (name, _) in self.rules.stats.iter().filter(|(name, stat)| stat.parts.is_empty() || self.sheet.stats.contains_key(*name)) {
                     @let known = self.character.and_then(|character| character.traits.get(name));
                     @let label = known.map_or(name.title_case(), |known| known.label.clone());
-                    (self.path.and("stats").and(name).number(label, self.sheet.stats.get(name).copied(), known.map_or(String::new(), |it| it.bought.to_string())))
+                    (self.path.and("stats").and(name).stat(&label, self.sheet.stats.get(name).copied(), known.map_or(String::new(), |it| it.bought.to_string())))
                 }
             }
         }
@@ -129,8 +129,6 @@ impl Part<'_> {
             listed.map_or(String::new(), |it| it.cost.iter().map(ToString::to_string).collect::<Vec<_>>().join("/"));
         html! {
             @if let Some(listed) = listed { p.hint.full { (listed.about) @if !listed.is_applied() { " Its effect is the GM's call." } } }
-            @if is_attribute { (path.and("cost").number("Cost a level", written.cost.map(|cost| cost.0), prices)) }
-            (path.and("note").text("Note", &written.note))
             @if let Some(listed) = listed {
                 @if !listed.options.is_empty() { (path.and("options").list("Options", &written.options, listed.options.keys())) }
                 @if listed.designs_weapon {
@@ -138,6 +136,8 @@ impl Part<'_> {
                     (path.and("skill").choice("Skill", written.skill.as_ref(), "Usual", self.combat_skills()))
                 }
             }
+            @if is_attribute { (path.and("cost").number("Cost a level", written.cost.map(|cost| cost.0), prices)) }
+            (path.and("note").text("Note", &written.note))
             @for pmv in rules.creation.pmvs.keys().filter(|_| is_attribute) { (path.and("pmvs").and(pmv).number(pmv.title_case(), written.pmvs.get(pmv).map(|rank| rank.0), "0")) }
             @if let Some(role) = listed.and_then(|listed| rules.role_held_by(listed)) {
                 @let (blank, held) = (Sheet::default(), feature.and_then(|feature| feature.holds.as_deref()));

@@ -1,36 +1,25 @@
-//! The lab's page. A form's fields nest as its question does: `data-object` and `data-list` give the shape, and the
-//! value of each option is JSON.
+//! The lab's page, with a form for each question.
 
 use std::sync::LazyLock;
 
 use maud::{Markup, html};
 use serde_json::{Value, json};
 use triad_odds::compare::{HIGHEST_LEVEL, MOST_RULES};
-use triad_odds::encounter::{MOST_FIGHTERS, MOST_FIGHTS};
-use triad_rules::rules::PartKind;
+use triad_odds::encounter::MOST_FIGHTERS;
 use triad_rules::sheet::{Sheet, examples};
 use triad_store::AccountId;
-use triad_table::Role;
 
-use super::tools::{MOST_ROWS, MOST_SIDES, TERMS, USUAL_FIGHTS};
+use super::fields::{fighter, games, number, play, remove, rows, seed};
+use super::tools::{MOST_SIDES, TERMS};
 use crate::hub::Seat;
 use crate::web::{controls, parts};
 
-const TABS: [(&str, &str); 5] = [
+pub(super) const TABS: [(&str, &str); 5] = [
     ("duel", "Duel"),
     ("encounter", "Encounter"),
     ("balance", "Balance"),
     ("compare", "Compare"),
     ("rules", "House rules"),
-];
-
-const SAMPLES: [(&str, &str); 3] = [
-    ("Less Health", "[numbers]\nhealth_multiplier = 4\n"),
-    ("A fourth stat", "[stats]\nluck = { default = 1 }\n\n[derived]\nenergy = \"(mind + soul + luck) * 5\"\n"),
-    (
-        "A new attribute",
-        "[attributes.\"Iron Skin\"]\ncost = 3\nmax_level = 4\nabout = \"Blades turn aside.\"\neffects = { armour = \"4 * level\" }\n",
-    ),
 ];
 
 /// The name of each example, the name on its sheet, and its game.
@@ -55,75 +44,15 @@ fn characters(seat: &Seat) -> Vec<(String, Value)> {
     with_sheets.map(|view| (view.name.to_owned(), json!({ "table": seat.id, "name": view.name }))).collect()
 }
 
-fn number(label: &str, name: &str, (least, most): (u64, u64), usual: &str) -> Markup {
-    html! { label { span { (label) } input type="number" name=(name) min=(least) max=(most) placeholder=(usual); } }
-}
-
-fn seed() -> Markup {
-    number("Seed", "seed", (0, u32::MAX.into()), "Any")
-}
-
-/// The page's script fills in the fighters.
-fn fighter(label: &str, name: &str, chosen: &Value) -> Markup {
-    html! {
-        div.fighter {
-            label { span { (label) } select name=(name) data-fighter=(chosen) { @if chosen.is_null() { option value="null" { "Someone with a plain sword" } } } }
-            button.link type="button" data-paste { "Paste a sheet" span.unseen { " for " (label) } }
-        }
-    }
-}
-
-fn remove(what: &str) -> Markup {
-    html! { button.remove type="button" data-remove aria-label={ "Remove this " (what) } { "×" } }
-}
-
-fn rows(rows: &[(&Value, u16)]) -> Markup {
-    html! {
-        ul data-list="fighters" data-least="1" data-most=(MOST_ROWS) {
-            @for (chosen, count) in rows {
-                li.row {
-                    select name="fighter" data-fighter=(chosen) aria-label="Fighter" {}
-                    input type="number" name="count" value=(count) min="1" max=(MOST_FIGHTERS) required aria-label="How many";
-                    (remove("fighter"))
-                }
-            }
-        }
-        div.adders { button.link type="button" data-add { "Add a fighter" } button.link type="button" data-add data-paste { "Paste a sheet" } }
-    }
-}
-
-fn play() -> Markup {
-    let targets =
-        [("first", "The first enemy still up"), ("weakest", "The weakest enemy"), ("random", "An enemy at random")];
-    html! {
-        details data-object="play" {
-            summary { "How the fights are played" }
-            div.pair {
-                div.both { (controls::choice("Everyone attacks", "targeting", targets.map(|(value, label)| (json!(value), label)))) }
-                (number("Fights", "fights", (1, MOST_FIGHTS), &USUAL_FIGHTS.to_string()))
-                (seed())
-            }
-        }
-    }
-}
-
 fn tool(id: &str, title: &str, fields: Markup, go: &str, about: &str) -> Markup {
     html! {
         section.tool data-panel=(id) aria-label=(title) hidden[id != TABS[0].0] {
             form.card data-tool=(id) { (fields) button.primary { (go) } }
             div.answer {
-                div.working hidden { p role="status" {} progress aria-label="Working" {} span.hint {} button type="button" { "Stop" } }
+                div.working hidden { p {} progress aria-label="Working" {} span.hint {} button type="button" { "Stop" } }
                 p.problem role="alert" {}
                 div.result { div.empty { h2 { (title) } p { (about) } p { "Press " b { (go) } " to try the one that is set up." } } }
             }
-        }
-    }
-}
-
-fn games(chosen: &str) -> Markup {
-    html! {
-        @for (name, part) in parts::builtin(PartKind::Game) {
-            option value=(json!({ "game": name })) selected[parts::is_among(chosen, name)] { (name) ": " (part.about.trim_end_matches('.')) }
         }
     }
 }
@@ -267,47 +196,5 @@ impl Forms<'_> {
         };
         let about = "Sets other rules against the first: success on checks, damage, the length of a fight, and how far skill beats luck.";
         tool("compare", "What a rule changes", fields, "Compare the rules", about)
-    }
-
-    fn editor(&self) -> Markup {
-        let under = self.here.map_or(Sheet::USUAL_RULES.into(), |seat| seat.table().rules().name.clone());
-        let tables: Vec<_> =
-            self.seats.iter().filter(|seat| seat.role() == Role::Gm).map(|seat| (seat.id.0, &seat.name)).collect();
-        html! {
-            section.tool.editing data-panel="rules" aria-label="House rules" hidden {
-                div.card {
-                    div #under data-object="rules" {
-                        label { span { "On top of" } select name="base" { (games(&under)) } }
-                        (parts::overlay_picker("Overlays", "overlays", &under))
-                    }
-                    label for="house" { span { "Your house rules, in TOML. Write only what you change." } }
-                    div.editor { div #lines aria-hidden="true" {} textarea #house spellcheck="false" autocapitalize="off" autocomplete="off" aria-describedby="findings" {} }
-                    div.buttons {
-                        label.button.file { "Upload" input #upload-rules .unseen type="file" accept=".toml,text/plain"; }
-                        button #download type="button" { "Download" }
-                        button #download-merged type="button" { "Download with the whole game" }
-                    }
-                }
-                div.beside {
-                    p #trouble .problem role="alert" {}
-                    div #findings role="status" {}
-                    div #samples .empty {
-                        p { "Mistakes are marked as you type. Start from one of these, or download the whole game to see all that can be changed." }
-                        div.buttons { @for (label, text) in SAMPLES { button type="button" value=(text) { (label) } } }
-                    }
-                    div.card {
-                        h2 { "Try them" }
-                        div.buttons { @for (id, label) in &TABS[..4] { button type="button" data-try=(id) { (label) } } }
-                    }
-                    @if !tables.is_empty() {
-                        div.card {
-                            h2 { "Play them at your table" }
-                            form #preview .command { (controls::choice("Table", "table", tables)) button { "Preview" } }
-                            div #changes role="status" {}
-                        }
-                    }
-                }
-            }
-        }
     }
 }

@@ -1,8 +1,11 @@
 //! The lab: duels, encounters, balance, comparisons and house rules. The page holds the house rules and any pasted
 //! sheets, and sends them with each question, so the server keeps nothing.
 
+mod editor;
+mod fields;
 mod forms;
 pub(super) mod house;
+pub(super) mod progress;
 mod results;
 mod stock;
 mod tools;
@@ -13,6 +16,7 @@ use axum::response::{Html, Response};
 use serde::Deserialize;
 use triad_store::TableId;
 
+use self::progress::Ticket;
 use self::stock::{Brought, MOST_TABLES, Stock};
 use self::tools::Tool;
 pub(super) use self::tools::{Balancing, Comparing, Duel, Melee};
@@ -46,11 +50,14 @@ pub(super) struct Asking<T> {
 pub(super) async fn run<T: Tool>(
     State(site): State<Site>,
     user: User,
+    Query(ticket): Query<Ticket>,
     Json(asking): Json<Asking<T>>,
 ) -> Result<Html<String>> {
     let mut stock = Stock::new(&site, &user, asking.brought).await?;
+    let progress = site.running.enter(user.account.id, ticket);
     let work = move |budget: &triad_odds::Budget| {
-        let answer = asking.question.answer(&mut stock, budget)?;
+        progress.begin();
+        let answer = asking.question.answer(&mut stock, budget, &progress)?;
         Ok(Html(results::draw(&answer, &stock.cautions).into_string()))
     };
     site.hub.in_lab(user.account.id, work).await

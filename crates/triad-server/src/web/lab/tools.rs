@@ -13,6 +13,7 @@ use triad_rules::fight::{Fight, Scene};
 use triad_rules::name::list;
 use triad_rules::rules::Rules;
 
+use super::progress::Progress;
 use super::stock::{Fighter, RulesChoice, Stock};
 use crate::error::Result;
 
@@ -34,7 +35,7 @@ pub(in crate::web) enum Answer {
 }
 
 pub(in crate::web) trait Tool: DeserializeOwned + Send + 'static {
-    fn answer(&self, stock: &mut Stock, budget: &Budget) -> Result<Answer>;
+    fn answer(&self, stock: &mut Stock, budget: &Budget, progress: &Progress) -> Result<Answer>;
 }
 
 #[derive(Deserialize)]
@@ -51,7 +52,7 @@ pub(in crate::web) struct Duel {
 }
 
 impl Tool for Duel {
-    fn answer(&self, stock: &mut Stock, budget: &Budget) -> Result<Answer> {
+    fn answer(&self, stock: &mut Stock, budget: &Budget, _: &Progress) -> Result<Answer> {
         let (first, second) = (stock.entrant(&self.first)?, stock.entrant(&self.second)?);
         let rules = stock.rules(&self.rules, Some(&first))?;
         let (first, second) = (stock.group(&first, &rules, 1)?, stock.group(&second, &rules, 1)?);
@@ -128,7 +129,7 @@ pub(in crate::web) struct Melee {
 }
 
 impl Tool for Melee {
-    fn answer(&self, stock: &mut Stock, budget: &Budget) -> Result<Answer> {
+    fn answer(&self, stock: &mut Stock, budget: &Budget, progress: &Progress) -> Result<Answer> {
         if !(2..=MOST_SIDES).contains(&self.sides.len()) {
             return Err(format!("an encounter has from 2 to {MOST_SIDES} sides").into());
         }
@@ -136,7 +137,8 @@ impl Tool for Melee {
         let sides = self.sides.iter().map(|side| side.party(&rules, stock)).collect::<Result<_>>()?;
         let encounter = &Encounter { rules, sides };
         let (options, scene, began) = (&self.play.options(encounter)?, &encounter.scene(), Instant::now());
-        let summary = &encounter::simulate(scene, &Fight::new(scene), options, budget, &|_| ())?;
+        progress.expect(options.fights);
+        let summary = &encounter::simulate(scene, &Fight::new(scene), options, budget, &|fights| progress.add(fights))?;
         let playout = Playout { encounter, scene, options, summary, seconds: began.elapsed().as_secs_f64() };
         Ok(Answer::Report(playout.report(None, &TERMS)?))
     }
@@ -156,7 +158,7 @@ pub(in crate::web) struct Balancing {
 }
 
 impl Tool for Balancing {
-    fn answer(&self, stock: &mut Stock, budget: &Budget) -> Result<Answer> {
+    fn answer(&self, stock: &mut Stock, budget: &Budget, progress: &Progress) -> Result<Answer> {
         let &Self { by, percent, .. } = self;
         if percent <= 0.0 || percent >= 100.0 {
             return Err("give a chance above 0% and below 100%".into());
@@ -168,7 +170,7 @@ impl Tool for Balancing {
         let options = &self.play.options(encounter)?;
         let question = encounter::Question { encounter, foe: (1, 0), chance: percent / 100.0 };
         let foes = if by == By::Count { question.by_count() } else { question.by_points(&foe.sheet)? };
-        let balance = &question.answer(&foes, options, budget, &|_| ())?;
+        let balance = &question.answer(&foes, options, budget, &|fights| progress.add(fights))?;
         Ok(Answer::Report(Findings { encounter, sheet: &foe.sheet, by, percent, options, balance }.report(&TERMS)?))
     }
 }
@@ -181,7 +183,7 @@ pub(in crate::web) struct Comparing {
 }
 
 impl Tool for Comparing {
-    fn answer(&self, stock: &mut Stock, budget: &Budget) -> Result<Answer> {
+    fn answer(&self, stock: &mut Stock, budget: &Budget, _: &Progress) -> Result<Answer> {
         if self.sets.len() > MOST_RULES {
             return Err(CompareError::Count.to_string().into());
         }

@@ -6,9 +6,9 @@ use triad_rules::quantity::Energy;
 use triad_rules::rules::Role as Holds;
 use triad_table::{Role, SheetView};
 
-use super::{Sight, attack, rolls};
+use super::{Sight, attack, board, rolls};
 use crate::web::controls::{self, button, choice_of, fold, form, form_with_odds, optional, text};
-use crate::web::parts;
+use crate::web::layout::sentence;
 
 pub(super) fn picker(sight: &Sight, id: &str, label: &str, sheet: &SheetView) -> Markup {
     html! {
@@ -18,17 +18,18 @@ pub(super) fn picker(sight: &Sight, id: &str, label: &str, sheet: &SheetView) ->
 
 pub(super) fn panel(sight: &Sight, actor: Option<&SheetView>) -> Markup {
     let Some(sheet) = actor else { return no_character(sight) };
-    let sheet_link = parts::link(&format!("{}/sheet", sight.path), &[("name", sheet.name)]);
     html! {
         div.heading-row {
             @if sight.sheets().nth(1).is_some() { (picker(sight, "actor", "Acting as", sheet)) } @else { h2 { (sheet.name) } }
-            a.button href=(sheet_link) { "Sheet" }
+            @if let Some(seen) = sight.fighter(sheet.name) { (board::gauges(seen)) }
+            a.button href=(sight.sheet_link(sheet.name)) { "Sheet" }
         }
         @if !sheet.is_approved() {
             p.empty { (sheet.name) " can act once the GM has approved the sheet." }
         } @else if sight.view.question.is_some() || sight.view.waits_for_gm {
             p.empty { "The table is waiting for an answer." }
         } @else {
+            @if sight.view.round.is_none() && !sheet.character.is_vehicle() { (rolls::quick(sight, sheet)) }
             (deeds(sight, sheet))
         }
     }
@@ -40,8 +41,9 @@ fn no_character(sight: &Sight) -> Markup {
             div.empty {
                 p { @if sight.is_gm() { "The table is empty. Bring characters in, and invite your players." } @else { "You have no character yet. Make one, or ask the GM for one." } }
                 div.buttons {
-                    a.button.primary href={ (sight.path) "/characters" } { "Make a character" }
-                    @if sight.is_gm() { a.button href={ (sight.path) "/settings" } { "Invite players" } }
+                    a.button.primary href=(sight.builder_link(None)) { "Make a character" }
+                    a.button href={ (sight.path) "/characters" } { "Copy or import one" }
+                    @if sight.is_gm() { a.button href={ (sight.path) "/settings" } { "Invite players" } button type="button" data-opens="npcs" { "Add NPCs" } }
                 }
             }
         }
@@ -65,10 +67,12 @@ fn deeds(sight: &Sight, sheet: &SheetView) -> Markup {
     let minds: Vec<_> =
         sheet.others().filter(|(_, id)| may(&Action::MindAttack { target: *id, easier, spend: spend() })).collect();
     let attack = attack::form(sight, sheet, false);
+    let may_join = is_fight && !sheet.is_in_order() && !sheet.character.is_vehicle();
     html! {
         @match (&attack, sheet.refusal(&deed)) {
             (Some(attack), _) => (attack),
-            (None, Some(refusal)) => p.empty { (crate::web::layout::sentence(refusal)) },
+            (None, _) if may_join => p.empty { (sheet.name) " is not in the fight." },
+            (None, Some(refusal)) => p.empty { (sentence(refusal)) },
             (None, None) => p.empty { "There is nobody to attack." },
         }
         @if may(&Action::Escape { easier, spend: spend() }) { (form_with_odds(format!("escape-{key}"), command("escape"), rolls::energy(sight, sheet), "Escape")) }
@@ -79,8 +83,9 @@ fn deeds(sight: &Sight, sheet: &SheetView) -> Markup {
         div.buttons {
             @for (label, verb, _) in simple.iter().filter(|(.., action)| may(action) && (is_fight || *action != Action::Move)) { (button(label, command(verb))) }
             @if may(&deed) { (changes(sight, sheet)) }
-            @if is_fight && !sheet.is_in_order() && !sheet.character.is_vehicle() { (button("Join the fight", command("join"))) }
+            @if may_join { (button("Join the fight", command("join"))) }
             @if attack.is_some() { (button("Advise me", command("advise"))) }
+            @if sheet.is_asked { (button("Defend without asking", command("ask off"))) } @else { (button("Ask before each defence", command("ask on"))) }
         }
         @if sight.is_gm() && attack.is_none() {
             @if let Some(forced) = attack::form(sight, sheet, true) { (fold("overrule", "Attack anyway", forced)) }
@@ -95,13 +100,12 @@ fn changes(sight: &Sight, sheet: &SheetView) -> Markup {
         (|words: String| format!("as {} {words}", sheet.name), sheet.condition().aboard.is_some());
     let features = sheet.own_self.features();
     let held = features.iter().filter_map(|feature| Some((feature, feature.role()?, &feature.holds.as_ref()?.name)));
-    let is_here = |name: &str| sight.view.fighters.iter().any(|fighter| fighter.name == name);
     html! {
         @for (feature, role, name) in held {
             @match role {
                 Holds::Form if *name == sheet.character.name => (button("Change back", command("form".into()))),
                 Holds::Form => (button(format!("Become {name}"), command(format!("form {}", feature.name)))),
-                Holds::Companion | Holds::Vehicle if !is_here(name) => (button(format!("Bring {name}"), command(format!("deploy {}", feature.name)))),
+                Holds::Companion | Holds::Vehicle if sight.fighter(name).is_none() => (button(format!("Bring {name}"), command(format!("deploy {}", feature.name)))),
                 _ => {}
             }
         }
@@ -134,11 +138,11 @@ fn other_deeds(sight: &Sight, sheet: &SheetView, may_act: bool) -> Markup {
         @if let Some(lot) = health_lot { (form(format!("brace-{key}"), command("brace"), choice_of("Buy Health with Energy", " ", (1..=5).map(|lots| lots * lot)), "Buy")) }
         @if sheet.is_in_order() { (form(format!("pledge-{key}"), command("join"), html! { (rolls::energy(sight, sheet)) (rolls::real_dice(sight)) }, "Put on next initiative")) }
         (form(format!("speak-{key}"), command("say"), text(&format!("{} says", sheet.name), " ", "", true), "Say"))
+        @if sheet.others().next().is_some() { (form(format!("duel-{key}"), command("duel"), choice_of("Chances in a duel with", " ", others()), "Work out")) }
         @if sheet.character.prowess.rerolls > 0 {
             (form(format!("rerolls-{key}"), command("rerolls"), controls::choice("Re-rolls", " ", [("ask", "Ask after a failure"), ("always", "Ask after every roll"), ("auto", "Use on any failure"), ("off", "Never use")]), "Set"))
         }
         div.buttons {
-            @if sheet.is_asked { (button("Defend without asking", command("ask off"))) } @else { (button("Ask before each defence", command("ask on"))) }
             @if sheet.is_in_order() { (button("Leave the fight", command("leave"))) }
             @if !sight.is_gm() { (button("Take back my last command", "undo")) }
         }

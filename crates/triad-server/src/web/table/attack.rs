@@ -7,7 +7,7 @@ use triad_rules::sheet::Weapon;
 use triad_table::SheetView;
 
 use super::{Sight, rolls};
-use crate::web::controls::{self, choice, fold, number, optional, tick};
+use crate::web::controls::{self, explained_tick, fold, number, optional};
 
 struct Options<'a> {
     sheet: &'a SheetView<'a>,
@@ -23,7 +23,7 @@ impl Options<'_> {
 
 /// Enemies who are up come first, since the first is chosen unless someone says otherwise.
 fn targets<'a>(sight: &Sight, options: &Options<'a>) -> Vec<(&'a str, FighterId)> {
-    let seen = |name: &str| sight.view.fighters.iter().find(|fighter| fighter.name == name);
+    let seen = |name: &str| sight.fighter(name);
     let own_side = seen(options.sheet.name).map(|own| &own.side);
     let can_be_hit = |(name, id): &(&str, FighterId)| {
         seen(name).is_some_and(|it| it.state != State::Dead) && options.allows(Attack::on(*id))
@@ -36,7 +36,7 @@ fn targets<'a>(sight: &Sight, options: &Options<'a>) -> Vec<(&'a str, FighterId)
 }
 
 fn modifiers(sight: &Sight, options: &Options, targets: &[(&str, FighterId)], weapons: &[&Weapon]) -> Markup {
-    let is_vehicle = |name: &str| sight.view.fighters.iter().any(|fighter| fighter.name == name && fighter.is_vehicle);
+    let is_vehicle = |name: &str| sight.fighter(name).is_some_and(|fighter| fighter.is_vehicle);
     let samples =
         [false, true].map(|wanted| targets.iter().find(|(name, _)| is_vehicle(name) == wanted).map(|(_, id)| *id));
     let offered = sight.rules().modifiers.iter().enumerate().filter_map(|(at, (name, modifier))| {
@@ -54,21 +54,20 @@ fn modifiers(sight: &Sight, options: &Options, targets: &[(&str, FighterId)], we
             attack.targets.extend(second.map(|(_, id)| *id));
             options.allows(attack)
         };
-        samples
-            .iter()
-            .flatten()
-            .any(|target| weapons.iter().any(|weapon| tried(*target, weapon)))
-            .then_some((name, takes_number))
+        samples.iter().flatten().any(|target| weapons.iter().any(|weapon| tried(*target, weapon))).then_some((
+            name,
+            &modifier.about,
+            takes_number,
+        ))
     });
-    let (numbered, plain): (Vec<_>, Vec<_>) = offered.partition(|(_, takes_number)| *takes_number);
-    let label =
-        |name: &triad_rules::name::Name| crate::web::layout::sentence(name.as_str().replace('-', " ")).replace('.', "");
+    let (numbered, plain): (Vec<_>, Vec<_>) = offered.partition(|(.., takes_number)| *takes_number);
+    let label = rolls::in_words;
     html! {
         div.ticks {
-            @if options.allows(Attack { total: true, ..Attack::on(targets[0].1) }) { (tick("Total Attack", ", ", "total")) }
-            @for (name, _) in plain { (tick(label(name), ", ", name)) }
+            @if options.allows(Attack { total: true, ..Attack::on(targets[0].1) }) { (explained_tick("Total Attack", "Easier, and no defence until the next turn.", ", ", "total")) }
+            @for (name, about, _) in plain { (explained_tick(label(name), about, ", ", name)) }
         }
-        @for (name, _) in numbered { (number(label(name), &format!(", {name} "), Some(1), false)) }
+        @for (name, ..) in numbered { (number(label(name), &format!(", {name} "), Some(1), false)) }
     }
 }
 
@@ -86,8 +85,6 @@ pub(super) fn form(sight: &Sight, sheet: &SheetView, is_forced: bool) -> Option<
         ("throw", "Throw", Style::Throw),
     ];
     let styles = styles.into_iter().filter(|(.., style)| options.allows(Attack { style: *style, ..Attack::on(held) }));
-    let ways = weapons.iter().map(|weapon| (format!("with {}", weapon.name), weapon.name.as_str()));
-    let ways = ways.chain(styles.map(|(word, label, _)| (word.to_owned(), label)));
     let names = || targets.iter().map(|(name, _)| name);
     let further = weapons
         .iter()
@@ -99,8 +96,8 @@ pub(super) fn form(sight: &Sight, sheet: &SheetView, is_forced: bool) -> Option<
 
     let id = format!("attack-{}{}", sheet.key(), if is_forced { "-forced" } else { "" });
     let more = html! {
-        (modifiers(sight, &options, &targets, &weapons))
         (rolls::extras(sight, sheet))
+        (modifiers(sight, &options, &targets, &weapons))
         @if sight.is_gm() { (number("Extra damage", ", extra ", Some(1), false)) }
         // The command names every target before anything else.
         div.contents data-leads { @for at in 0..further.min(6) { (optional(&format!("Target {}", at + 2), " and ", "None", names())) } }
@@ -108,9 +105,16 @@ pub(super) fn form(sight: &Sight, sheet: &SheetView, is_forced: bool) -> Option<
     };
     let fields = html! {
         @if is_forced { (controls::fixed(controls::SWITCH, "force")) }
-        div.contents data-leads { (controls::choice_of("Target", " ", names())) }
-        (choice("With", ", ", ways))
-        (fold(format!("{id}-more"), "Called shots and modifiers", more))
+        label data-leads { span { "Target" } select name=" " {
+            @for seen in names().filter_map(|name| sight.fighter(name)) {
+                option value=(seen.name) data-lasts[seen.state == State::Up] { (seen.name) @if seen.state != State::Up || seen.health.is_none() { ", " (seen.looks) } }
+            }
+        } }
+        label { span { "With" } select name=", " {
+            @for weapon in &weapons { option value={ "with " (weapon.name) } data-lasts { (weapon.name) } }
+            @for (word, label, _) in styles { option value=(word) { (label) } }
+        } }
+        (fold(format!("{id}-more"), "Modifiers and called shots", more))
     };
     Some(controls::form_with_odds(id, format!("as {} attack", sheet.name), fields, "Attack"))
 }

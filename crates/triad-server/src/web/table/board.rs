@@ -2,16 +2,16 @@
 
 use maud::{Markup, html};
 use triad_rules::fight::State;
-use triad_rules::name::list;
+use triad_rules::name::{Name, list};
+use triad_rules::rules::WeaponKind;
 use triad_table::{FighterView, OrderView};
 
 use super::{Sight, rolls};
 use crate::web::controls::{self, button, main_button};
-use crate::web::parts;
 
 pub(super) fn turn(sight: &Sight) -> Markup {
     let view = &sight.view;
-    let is_own = |name: &str| view.fighters.iter().any(|fighter| fighter.name == name && fighter.is_yours);
+    let is_own = |name: &str| sight.fighter(name).is_some_and(|fighter| fighter.is_yours);
     let may_end_turn = view.question.is_none()
         && !view.waits_for_gm
         && view.round.is_some()
@@ -20,7 +20,7 @@ pub(super) fn turn(sight: &Sight) -> Markup {
         div.status.yours[!sight.is_gm() && may_end_turn] data-role=(view.role.title()) data-turn=[sight.turn()] {
             p {
                 @match (view.round, sight.turn()) {
-                    (Some(round), Some(name)) => { span.round { "Round " (round) } b { (name) } @if is_own(name) && !sight.is_gm() { ": your turn" } }
+                    (Some(round), Some(name)) => { span.round { "Round " (round) } b { (name) } @if is_own(name) && !sight.is_gm() { ": your turn" } @else { "’s turn" } }
                     (Some(round), None) => span.round { "Round " (round) " is over" },
                     (None, _) => b { (view.scene.as_deref().unwrap_or("No fight is on")) },
                 }
@@ -53,14 +53,14 @@ fn answers(sight: &Sight, name: &str, [yes, no]: [&str; 2]) -> Markup {
     let sheet = sight.sheets().find(|sheet| sheet.name == name);
     html! {
         @if let Some(sheet) = sheet.filter(|_| yes == "defend") {
-            p { "Does " b { (name) } " defend?" }
-            @let specs: Vec<_> = sheet.character.skills.iter().flat_map(|skill| &skill.specs).collect();
+            div.heading-row { p { "Does " b { (name) } " defend?" } (button("Take the blow", no)) }
+            @let is_defence = |skill: &Name| WeaponKind::ALL.iter().any(|kind| sight.rules().kinds[*kind].defences.contains(skill));
+            @let specs: Vec<_> = sheet.character.skills.iter().filter(|skill| is_defence(&skill.name)).flat_map(|skill| &skill.specs).collect();
             @let fields = html! {
                 @if !specs.is_empty() { (controls::optional("Specialisation", " with ", "None", specs)) }
                 (rolls::energy(sight, &sheet)) (rolls::real_dice(sight))
             };
-            (controls::form("defence", yes, fields, "Defend"))
-            (button("Take the blow", no))
+            (controls::form_with_odds("defence", yes, fields, "Defend"))
         } @else {
             p { "Does " b { (name) } " use a re-roll?" }
             div.buttons { (main_button("Re-roll", yes)) (button("Keep the roll", no)) }
@@ -76,6 +76,10 @@ pub(super) fn gauge(class: &str, label: &str, left: Option<i64>, full: Option<i6
     }
 }
 
+pub(super) fn gauges(fighter: &FighterView) -> Markup {
+    html! { div.gauges { (gauge("health", "Health", fighter.health, fighter.full_health)) (gauge("energy", "Energy", fighter.energy, fighter.full_energy)) } }
+}
+
 fn fighter(sight: &Sight, fighter: &FighterView, place: Option<&OrderView>) -> Markup {
     let is_turn = place.is_some_and(|place| place.is_turn);
     html! {
@@ -83,10 +87,10 @@ fn fighter(sight: &Sight, fighter: &FighterView, place: Option<&OrderView>) -> M
             span.initiative { @if let Some(number) = place.and_then(|place| place.initiative) { (number) } }
             div {
                 div.who {
-                    @if fighter.is_yours { a href=(parts::link(&format!("{}/sheet", sight.path), &[("name", &fighter.name)])) { (fighter.name) } } @else { b { (fighter.name) } }
+                    @if fighter.is_yours { a href=(sight.sheet_link(&fighter.name)) { (fighter.name) } } @else { b { (fighter.name) } }
                     small { (fighter.player.as_deref().unwrap_or(&fighter.side)) }
                 }
-                div.gauges { (gauge("health", "Health", fighter.health, fighter.full_health)) (gauge("energy", "Energy", fighter.energy, fighter.full_energy)) }
+                (gauges(fighter))
                 div.tags {
                     @if fighter.health.is_none() || fighter.state != State::Up { span.tag.looks { (fighter.looks) } }
                     @for tag in &fighter.tags { span.tag { (tag) } }
@@ -98,7 +102,6 @@ fn fighter(sight: &Sight, fighter: &FighterView, place: Option<&OrderView>) -> M
 
 pub(super) fn fighters(sight: &Sight) -> Markup {
     let view = &sight.view;
-    let named = |name: &str| view.fighters.iter().find(|fighter| fighter.name == name);
     let rest: Vec<_> =
         view.fighters.iter().filter(|fighter| view.order.iter().all(|it| it.name != fighter.name)).collect();
     html! {
@@ -106,7 +109,7 @@ pub(super) fn fighters(sight: &Sight) -> Markup {
             h2 { "Turn order" }
             ol.fighters {
                 @for place in &view.order {
-                    @match named(&place.name) {
+                    @match sight.fighter(&place.name) {
                         Some(known) => (fighter(sight, known, Some(place))),
                         None => li.fighter.turn[place.is_turn] {
                             span.initiative { (place.initiative.unwrap_or_default()) }

@@ -25,12 +25,12 @@ pub(super) fn panel(sight: &Sight) -> Markup {
             ul.tiles {
                 @for sheet in sight.sheets() {
                     li.tile {
-                        a href=(parts::link(&format!("{}/sheet", sight.path), &[("name", sheet.name)])) { b { (sheet.name) } }
+                        a href=(sight.sheet_link(sheet.name)) { b { (sheet.name) } }
                         small { (sheet.character.about) }
                         @if let Some(papers) = sheet.papers {
                             (sheet::review(sight, &sheet, papers))
                             div.buttons {
-                                a.button href=(parts::link("/builder", &[("table", &sight.id), ("name", sheet.name)])) aria-label={ "Edit " (sheet.name) } { "Edit" }
+                                a.button href=(sight.builder_link(Some(sheet.name))) aria-label={ "Edit " (sheet.name) } { "Edit" }
                                 @if !sheet.is_approved() { (button("Remove", format!("remove {}", sheet.name))) }
                             }
                         }
@@ -39,11 +39,11 @@ pub(super) fn panel(sight: &Sight) -> Markup {
             }
             div.card {
                 h3 { "A new character" }
-                div.buttons { a.button.primary href=(parts::link("/builder", &[("table", &sight.id)])) { "Open the builder" } a.button href=(parts::link("/import", &[("table", &sight.id)])) { "Import" } }
+                div.buttons { a.button.primary href=(sight.builder_link(None)) { "Open the builder" } a.button href=(parts::link("/import", &[("table", &sight.id)])) { "Import" } }
                 (form("from-example", "new", html! { (name()) (choice_of("A copy of", "=", examples::names_for(sight.rules()))) }, "Copy the example"))
                 (form("at-random", "new", html! { (fixed("/", "random")) (name()) }, "Make at random"))
             }
-            form.card.command action={ (sight.path) "/print" } {
+            form.card.command action={ (sight.path) "/print" } data-downloads {
                 @let formats = [("pdf", "Sheets (PDF)"), ("cards", "Cards (PDF)"), ("screen", "The GM's screen (PDF)"), ("csv", "A roster (CSV)"), ("text", "Text"), ("json", "JSON")];
                 (choice("Print", "format", formats)) (printing::paper_choice()) button { "Download" }
             }

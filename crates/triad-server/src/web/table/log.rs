@@ -24,6 +24,7 @@ pub(super) fn pane(role: Role) -> Markup {
             div #news .unseen role="log" {}
             p #offline role="status" {}
             p #problem .problem role="alert" {}
+            div #hints role="group" aria-label="Completions" {}
             form #chat {
                 select #mode aria-label="Send as" { @for (_, prefix, label) in modes.iter().filter(|mode| mode.0 <= role) { option value=(prefix) { (label) } } }
                 input #typed aria-label="Message or command" placeholder="Talk, or /help" maxlength=(LONGEST_COMMAND) autocomplete="off" enterkeyhint="send";

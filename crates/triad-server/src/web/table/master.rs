@@ -4,11 +4,10 @@ use maud::{Markup, html};
 use triad_rules::sheet::examples;
 use triad_table::{Review, Role, SheetView};
 
-use super::{Sight, actions, rolls};
+use super::{Sight, actions, board, rolls};
 use crate::web::controls::{
     SWITCH, button, choice, choice_of, fixed, fold, form, main_button, number, optional, text, tick,
 };
-use crate::web::parts;
 
 pub(super) fn approvals(sight: &Sight) -> Markup {
     let waiting =
@@ -21,7 +20,7 @@ pub(super) fn approvals(sight: &Sight) -> Markup {
                 div.buttons {
                     (main_button("Approve", format!("approve {name}={revision}")))
                     (button("Show changes", format!("diff {name}")))
-                    a.button href=(parts::link("/builder", &[("table", &sight.id), ("name", name)])) { "Read it" }
+                    a.button href=(sight.builder_link(Some(name))) { "Read it" }
                     (button("Approve, legal or not", format!("approve/force {name}={revision}")))
                 }
                 (form(format!("return-{}", sheet.key()), "return", html! { (fixed(" ", name)) (text("Note", "=", "What should change", true)) }, "Send back"))
@@ -49,11 +48,11 @@ pub(super) fn one_character(sight: &Sight, actor: Option<&SheetView>) -> Markup 
         sight.table.members().filter(|(_, member)| member.role == Role::Player).map(|(_, member)| member.name.as_str());
     let fields = ["health", "energy", "prone", "stunned", "aiming", "defences", "attacks", "name"];
     html! {
-        div.heading-row { (actions::picker(sight, "subject", "Character", sheet)) }
+        div.heading-row { (actions::picker(sight, "subject", "Character", sheet)) @if let Some(seen) = sight.fighter(name) { (board::gauges(seen)) } }
         div.pair { (own_form("damage", number("Damage", "=", Some(0), true), "Deal")) (own_form("heal", number("Healing", "=", Some(0), true), "Heal")) }
         div.buttons {
             @if sheet.is_hidden { (on("Reveal", "reveal")) } @else { (on("Hide", "hide")) }
-            @if sight.view.fighters.iter().any(|fighter| fighter.name == name && fighter.is_npc) {
+            @if sight.fighter(name).is_some_and(|fighter| fighter.is_npc) {
                 @if sheet.is_revealed { (on("Hide numbers", "hide/numbers")) } @else { (on("Show numbers", "reveal/numbers")) }
                 (on("File in library", "file"))
             }
@@ -84,7 +83,7 @@ pub(super) fn whole_table(sight: &Sight) -> Markup {
         sight.table.library(sight.member).chain(examples::names_for(rules).into_iter().map(|name| -> &str { name }));
     let known = html! { (choice_of("Sheet", " ", sheets)) (count) (text("Call them", " as ", "As on the sheet", false)) (switches) };
     let random = html! { (fixed(SWITCH, "random")) (text("Name", " ", "Bandit", true)) (count) (number("Points", " points ", Some(1), false)) (switches) };
-    let call = html! { (choice_of("Stat", " ", rules.stats.keys())) (optional("Skill", ", ", "None", rules.skills.keys())) (rolls::difficulty(sight)) (choice("Rolled", SWITCH, [("", "In the open"), ("gm", "To the GM"), ("blind", "Blind")])) };
+    let call = html! { (choice("Stat", " ", rules.stats.keys().map(|stat| (stat, stat.title_case())))) (rolls::skill_choice(sight, rolls::open_skills(sight))) (rolls::difficulty(sight)) (choice("Rolled", SWITCH, [("", "In the open"), ("gm", "To the GM"), ("blind", "Blind")])) };
     let party = view
         .fighters
         .iter()

@@ -4,6 +4,7 @@ mod actions;
 mod attack;
 mod board;
 pub(super) mod characters;
+mod hints;
 pub(super) mod log;
 mod master;
 mod rolls;
@@ -15,9 +16,11 @@ use axum::response::Response;
 use maud::{Markup, html};
 use serde::Deserialize;
 use triad_rules::rules::Rules;
-use triad_table::{Member, MemberId, Role, SheetView, Table, View};
+use triad_table::{FighterView, Member, MemberId, Role, SheetView, Table, View};
 
+pub(super) use self::hints::hints;
 use super::layout::Page;
+use super::parts;
 use super::visitor::Sitter;
 use crate::hub::Seat;
 
@@ -64,6 +67,20 @@ impl Sight<'_> {
 
     fn sheets(&self) -> impl Iterator<Item = SheetView<'_>> {
         self.table.sheets(self.member).filter(|_| self.view.role >= Role::Player)
+    }
+
+    fn fighter(&self, name: &str) -> Option<&FighterView> {
+        self.view.fighters.iter().find(|fighter| fighter.name == name)
+    }
+
+    fn sheet_link(&self, name: &str) -> String {
+        parts::link(&format!("{}/sheet", self.path), &[("name", name)])
+    }
+
+    /// The builder, for a new character or the one of this name.
+    fn builder_link(&self, name: Option<&str>) -> String {
+        let query: Vec<_> = [("table", &*self.id)].into_iter().chain(name.map(|name| ("name", name))).collect();
+        parts::link("/builder", &query)
     }
 
     fn own(&self) -> Option<&Member> {
@@ -130,7 +147,7 @@ pub(super) async fn page(sitter: Sitter) -> Response {
     let is_gm = sitter.seat.role() == Role::Gm;
     let tab = |pane: &str, label: &str| html! { button type="button" data-show=(pane) aria-pressed=(pane == "act") { (label) } };
     let inside = html! {
-        div.tabs role="group" aria-label="Panels" { (tab("act", "Act")) (tab("board", "Fighters")) @if is_gm { (tab("gm", "GM")) } }
+        div.tabs role="group" aria-label="Panels" { (tab("act", "Act")) (tab("board", "Fighters")) @if is_gm { (tab("gm", "GM")) } (tab("log", "Log")) }
         section #board .pane aria-label="Fighters" tabindex="0" {}
         section #act .pane aria-label="Actions" { div #actions {} div #rolls {} }
         section #gm .pane aria-label="GM's tools" { div #approvals {} div #master-one {} div #master-all {} }

@@ -2,12 +2,11 @@
 
 use maud::{Markup, html};
 use triad_rules::name::Name;
-use triad_rules::score::CheckRequest;
 use triad_rules::text::Grid;
 use triad_table::{Papers, Review, SheetView};
 
-use super::{Focus, Sight, attack, board};
-use crate::web::controls::{button, choice_of, fixed, form, main_button, text};
+use super::{Focus, Sight, attack, board, rolls};
+use crate::web::controls::{button, choice, choice_of, fixed, form, main_button, text};
 use crate::web::parts;
 
 pub(super) fn review(sight: &Sight, sheet: &SheetView, papers: &Papers) -> Markup {
@@ -24,34 +23,24 @@ pub(super) fn review(sight: &Sight, sheet: &SheetView, papers: &Papers) -> Marku
     }
 }
 
-/// A button that rolls a check, with its chance on it.
-fn roller(sheet: &SheetView, difficulty: Option<&Name>, label: Markup, name: &Name, spec: Option<&Name>) -> Markup {
-    let request = CheckRequest {
-        traits: vec![name.clone()],
-        spec: spec.cloned(),
-        difficulty: difficulty.cloned(),
-        ..CheckRequest::default()
-    };
-    let words =
-        [Some(name.to_string()), spec.map(Name::to_string), difficulty.map(|name| format!("difficulty {name}"))];
-    let command = format!("as {} check {}", sheet.name, words.into_iter().flatten().collect::<Vec<_>>().join(", "));
-    let chance = sheet.chance(request).filter(|_| sheet.is_approved());
-    html! { button.roller type="button" data-command=(command) disabled[chance.is_none()] { (label) @if let Some(chance) = chance { span.chance { (chance.percent()) } } } }
-}
-
 pub(super) fn panel(sight: &Sight, focus: &Focus) -> Markup {
     let Some(sheet) = sight.table.sheet(sight.member, &focus.name) else {
         return html! { p.empty { "You play no character of that name. " a href={ (sight.path) "/characters" } { "See your characters" } "." } };
     };
     let (character, rules) = (sheet.character, sight.rules());
     let difficulty = rules.difficulties.keys().find(|name| name.is(&focus.difficulty));
-    let seen = sight.view.fighters.iter().find(|fighter| fighter.name == sheet.name);
+    let seen = sight.fighter(sheet.name);
     let grids = character.summary(rules);
     let is_shown_above = |grid: &&Grid| !character.is_vehicle() && ["Stats", "Skills"].contains(&grid.title.as_str());
     html! {
         div.heading-row {
             h2.title { (sheet.name) }
-            @if sheet.papers.is_some() { a.button href=(parts::link("/builder", &[("table", &sight.id), ("name", sheet.name)])) { "Edit or print" } }
+            @if sheet.papers.is_some() {
+                form.buttons action={ (sight.path) "/print" } data-downloads {
+                    a.button href=(sight.builder_link(Some(sheet.name))) { "Edit" }
+                    (fixed("name", sheet.name)) (fixed("format", "pdf")) button { "Print" }
+                }
+            }
         }
         p.lead { (character.about) }
         @if let Some(papers) = sheet.papers { (review(sight, &sheet, papers)) }
@@ -67,21 +56,16 @@ pub(super) fn panel(sight: &Sight, focus: &Focus) -> Markup {
             div.heading-row {
                 h3 { "Tap to roll" }
                 label.actor { span { "Difficulty" } select #difficulty data-focus="difficulty" {
-                    @for name in rules.difficulties.keys() { option value=(name) selected[*name == *difficulty.unwrap_or(&rules.checks.difficulty)] { (name) } }
+                    @for (name, label) in rolls::difficulties(sight) { option value=(name) selected[name == difficulty.unwrap_or(&rules.checks.difficulty)] { (label) } }
                 } }
             }
-            div.stats { @for (name, stat) in &character.traits { (roller(&sheet, difficulty, html! { span { (stat.label) } b { (stat.value) } }, name, None)) } }
-            div.skills {
-                @for skill in &character.skills {
-                    (roller(&sheet, difficulty, html! { span { (skill.name) " " b { (skill.level) } } }, &skill.name, None))
-                    @for spec in &skill.specs { (roller(&sheet, difficulty, html! { span { (skill.name) " (" (spec) ")" } }, &skill.name, Some(spec))) }
-                }
-            }
+            div.stats { (rolls::stat_rollers(&sheet, difficulty)) }
+            div.skills { (rolls::skill_rollers(&sheet, difficulty, |_| true)) }
             (weapons(sight, &sheet))
         }
         @for grid in grids.iter().filter(|grid| !is_shown_above(grid)) { (parts::grid(grid)) }
         @if !sheet.items.is_empty() { (parts::grid(&Grid::new("Items", sheet.items.iter().map(|item| [item.clone()])))) }
-        @if let Some(papers) = sheet.papers.filter(|_| sheet.is_approved()) { (campaign(&sheet, papers)) }
+        @if let Some(papers) = sheet.papers.filter(|_| sheet.is_approved()) { (campaign(sight, &sheet, papers)) }
     }
 }
 
@@ -96,7 +80,7 @@ fn weapons(sight: &Sight, sheet: &SheetView) -> Markup {
     }
 }
 
-fn campaign(sheet: &SheetView, papers: &Papers) -> Markup {
+fn campaign(sight: &Sight, sheet: &SheetView, papers: &Papers) -> Markup {
     let (own, name) = (sheet.own_self, sheet.name);
     let stats = own.traits.keys().map(|stat| format!("stats.{stat}"));
     let attributes = own.attributes.iter().map(|it| format!("attributes.{}", it.name));
@@ -112,8 +96,8 @@ fn campaign(sheet: &SheetView, papers: &Papers) -> Markup {
         h3 { "Awards" }
         @if papers.ledger.is_empty() { p.hint { "Points that the GM awards will be listed here, to spend." } } @else {
             (parts::grid(&Grid::new("", rows)))
-            (form("buy", "buy", html! { (fixed(" ", name)) (crate::web::controls::choice("Raise by one", " /", raisable)) }, "Spend points"))
-            p.hint { "To buy something new, edit the sheet." }
+            (form("buy", "buy", html! { (fixed(" ", name)) (choice("Raise by one", " /", raisable)) }, "Spend points"))
+            p.hint { "To buy something new, " a href=(sight.builder_link(Some(name))) { "edit the sheet" } "." }
         }
         @if papers.draft.is_some() { div.buttons { (button("Show my changes", format!("diff {name}"))) (button("Drop my changes", format!("discard {name}"))) } }
         @if !others.is_empty() {

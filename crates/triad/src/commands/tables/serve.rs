@@ -81,7 +81,8 @@ impl Args {
         let (scheme, port) = (if tls.is_some() { "https" } else { "http" }, listener.address()?.port());
         let url_of = |ip| Url::parse(&format!("{scheme}://{}", SocketAddr::new(ip, port)));
         let here = url_of(if interface.is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { interface })?;
-        let lan = (interface.is_unspecified() && self.public_url.is_none()).then(|| own_address(interface)).transpose()?;
+        let lan =
+            (interface.is_unspecified() && self.public_url.is_none()).then(|| own_address(interface)).transpose()?;
         let shared = self.public_url.clone().or(lan.map(url_of).transpose()?);
 
         let hub = Hub::start(self.data.open()?, self.limits);
