@@ -141,7 +141,7 @@ test("checks, contests, calls and dice", async (t) => {
   await wire.play("reveal/numbers Thug 1");
   await submit(page, "duel", {}, "Work out", /only you.*%/su);
   await submit(page, "check", { "Seen by": "Only the GM", "Real dice": "" }, "Roll", /\(blind\): body\.\s*$/u);
-  await submit(page, "contest", { Rival: "Thug 2", Skill: "Stealth", "Rival rolls": "Acrobatics" }, "Roll", /Thug 2.*Acrobatics/su);
+  await submit(page, "contest", { Rival: "Thug 2", Skill: "Stealth", "Rival rolls": "Acrobatics" }, "Roll", /vs Acrobatics.*Thug 2/su);
   await submit(page, "dice", { Dice: "3d6+1", "Real dice": "1,2,3" }, "Roll dice", /7/u);
   await wire.play("call soul");
   await press(page, "Roll for Aiko", "Soul 6");
@@ -222,7 +222,7 @@ test("the dice and the difficulties are the game's own", async (t) => {
   const { page, wire } = await playing(t, "aiko");
   const games = [
     ["dx-d10", /2d10/u, "Hard (5 harder)"],
-    ["besm2+substats+high-roll", /d6 ?- ?1?d6/u, "Difficult (6)"],
+    ["besm2+substats+high-roll", /d6 \(\d\) - d6/u, "Difficult (6)"],
   ];
   for (const [rules, dice, difficulty] of games) {
     await wire.play(`rules/apply ${rules}`);

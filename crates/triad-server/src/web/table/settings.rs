@@ -119,6 +119,7 @@ pub(super) fn game(sight: &Sight) -> Markup {
                     (parts::rules_picker(" ", "+", &sight.rules().name))
                     div.buttons { button { "Show whom it affects" } button name=(SWITCH) value="apply" { "Change the rules" } }
                 }
+                p.hint { "A change here replaces all of the rules, your own included. Write your own in " a href={ "/lab?table=" (sight.id) "#rules" } { "the lab" } "." }
                 (form("untrained", "untrained", choice_of("Untrained skills are", " ", ["free", "1 harder", "2 harder", "3 harder", "4 harder", "forbidden"]), "Set"))
             }
         }
