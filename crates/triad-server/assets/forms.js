@@ -77,6 +77,10 @@ export function restore(form) {
     const isOffered = !(field instanceof HTMLSelectElement) || [...field.options].some((it) => it.value === value);
     if (typeof value === "string" && isOffered && field.value !== value) field.value = value;
   }
+  // A skill moves the stat before it to its usual one, unless a stat has been chosen.
+  const skill = form.querySelector("[data-stat]:checked");
+  const stat = skill?.closest("label")?.previousElementSibling?.querySelector("select");
+  if (stat && !entered.get(id)?.has(keyOf(stat))) stat.value = skill?.getAttribute("data-stat") ?? "";
 }
 
 /**

@@ -196,18 +196,6 @@ hints.addEventListener("click", (event) => {
 
 typed.addEventListener("input", askHints);
 
-/**
- * Moves the stat before a choice of skill to that skill's usual one.
- * @param {HTMLInputElement | HTMLSelectElement} field
- */
-function matchStat(field) {
-  const usual = field.querySelector(":checked")?.getAttribute("data-stat");
-  const stat = field.closest("label")?.previousElementSibling?.querySelector("select");
-  if (!usual || !stat) return;
-  stat.value = usual;
-  remember(stat);
-}
-
 main.addEventListener("input", ({ target: field }) => {
   if (!(field instanceof HTMLInputElement || field instanceof HTMLSelectElement)) return;
   if (field.dataset.focus) {
@@ -215,7 +203,7 @@ main.addEventListener("input", ({ target: field }) => {
     send({ focus });
   } else if (field.form?.dataset.verb) {
     remember(field);
-    matchStat(field);
+    restore(field.form);
     if (field.form.querySelector("output")) askOdds();
   }
 });
