@@ -78,6 +78,7 @@ function answered(id, isDone) {
 /** Asks for the odds of every form that shows them. An answer for what a form no longer says is dropped. */
 function askOdds() {
   for (const output of main.querySelectorAll("output")) {
+    output.ariaBusy = null;
     if (!output.form || !output.checkVisibility()) continue;
     const text = commandOf(output.form, { forOdds: true });
     output.dataset.asked = text;
