@@ -84,3 +84,13 @@ fn format_2_passes_its_checksums() {
     let campaign = Store::open(folder.0.path()).unwrap().load(TableId(1)).unwrap();
     assert_eq!(fighters(campaign.table()), ["Aiko 70 55: "]);
 }
+
+#[test]
+fn format_3_knows_whom_the_gm_removed() {
+    let folder = Folder::with([]);
+    std::fs::write(folder.0.path().join("triad.db"), include_bytes!("../saved/format-3.db")).unwrap();
+    let store = Store::open(folder.0.path()).unwrap();
+    let (campaign, sam) = (store.load(TableId(1)).unwrap(), store.account_named("Sam").unwrap().unwrap());
+    let removed: Vec<_> = campaign.table().departed().map(|(id, _)| Some(id)).collect();
+    assert_eq!(removed, [store.place(sam.id, campaign.id).unwrap()]);
+}
