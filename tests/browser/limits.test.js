@@ -127,5 +127,6 @@ test("the lab's queue and its time, while rolls go on", async (t) => {
 
   await server.start({ "lab-seconds": 1 });
   const answer = await (await gm.listen(table)).give("simulate 1000000");
-  assert.match(JSON.stringify(answer), /Wins in \d{1,5} fight|second/u);
+  // On a busy machine, the second is up before any fight has ended.
+  assert.match(JSON.stringify(answer), /Wins in \d{1,5} fight|stopped before any fight/u);
 });
