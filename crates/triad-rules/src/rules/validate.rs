@@ -18,6 +18,9 @@ const DICE: RangeInclusive<u32> = 1..=6;
 const LONGEST_CHAIN: u32 = 20;
 const MOST_SIDES_IN_A_CHAIN: u32 = 12;
 
+/// The work of building a character grows with the square of this.
+const MOST_STATS: usize = 100;
+
 /// Names that formulas keep for themselves.
 const RESERVED: [&str; 5] = ["level", "times", "cost", "damage", "die"];
 
@@ -125,6 +128,9 @@ impl Checker<'_> {
 
     fn stats(&mut self) {
         let Rules { stats, points, .. } = self.rules;
+        if let Some((extra, _)) = stats.get_index(MOST_STATS) {
+            return self.require(false, extra.span(), || format!("the rules are over the limit of {MOST_STATS} stats"));
+        }
         for (name, stat) in stats {
             self.known("stat", stat.parts.iter().chain(&stat.finesse), stats);
             self.known("pool", &stat.pool, points);

@@ -101,10 +101,10 @@ fn what_cannot_be_made_is_refused_with_the_reason() {
 }
 
 #[test]
-fn rules_with_hundreds_of_stats_still_give_an_npc() {
-    let stats: String = (0..300).map(|at| format!("stats.mine{at} = {{ cost = '0' }}\n")).collect();
+fn rules_with_the_most_stats_still_give_an_npc() {
+    let stats: String = (3..100).map(|at| format!("stats.mine{at} = {{ cost = '0' }}\n")).collect();
     let rules = house_rules("besm2", &stats);
     let npc = sheet::random(&rules, &Outline::default(), &mut SeededDice::new(1)).unwrap();
-    assert_eq!(npc.stats.len(), 303);
+    assert_eq!(npc.stats.len(), 100);
     assert!(Character::build(&npc, &rules).unwrap().is_legal());
 }

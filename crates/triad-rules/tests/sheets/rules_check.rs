@@ -126,6 +126,7 @@ fn each_limit_is_refused_by_name() {
     let formula = |formula: String| format!("derived.mine = '{formula}'");
     for (text, message) in [
         ("extends = 'house.toml'".to_owned(), "over 64 parts"),
+        ((3..=100).map(|at| format!("stats.mine{at} = {{ default = 1 }}\n")).collect(), "limit of 100 stats"),
         ("dice.sides = 101".to_owned(), "from 2 to 100"),
         ("dice.count = 7".to_owned(), "from 1 to 6"),
         ("needs = 'opposed-d6'\ndice.rolls_on = 21".to_owned(), "from 0 to 20"),
