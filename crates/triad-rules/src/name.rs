@@ -199,9 +199,13 @@ pub fn nearest<T: AsRef<str>>(wrong: &str, known: impl IntoIterator<Item = T>) -
         compared += name.as_ref().len() * wrong.len();
         compared <= MOST_COMPARED
     });
+    let letters = |key: &str| key.chars().fold(0_u32, |set, c| set | 1 << (c as u32 % u32::BITS));
+    let own_letters = letters(&wrong);
     let distance = |name: &T| {
         let key = key_of(name.as_ref());
-        let comparable = key.chars().count().abs_diff(length) <= slips_allowed;
+        // A slip changes the length by at most one, and the letters used by at most two. Few names pass both tests.
+        let comparable = key.chars().count().abs_diff(length) <= slips_allowed
+            && (letters(&key) ^ own_letters).count_ones() as usize <= 2 * slips_allowed;
         comparable.then(|| strsim::osa_distance(&key, &wrong)).filter(|slips| *slips <= slips_allowed)
     };
     let candidates = known.filter_map(|name| Some((distance(&name)?, name)));

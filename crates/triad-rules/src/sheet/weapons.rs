@@ -1,5 +1,6 @@
 //! Weapons: gear, Weapon Attacks, natural weapons and bare hands.
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::builder::Builder;
@@ -68,6 +69,11 @@ impl Weapon {
         notes.extend(effects.range_metres.map(|metres| format!("range {metres} m")));
         notes.join(", ")
     }
+
+    fn aim_with(&mut self, skill: Working) {
+        self.score = skill;
+        self.score.include(&self.effects.accuracy);
+    }
 }
 
 /// What a weapon's qualities come to.
@@ -101,7 +107,7 @@ impl Character {
         let mut pilot = self.clone();
         let mounted = vehicle.weapons.iter().map(|weapon| {
             let mut weapon = Weapon { origin: Origin::Vehicle, ..weapon.clone() };
-            weapon.score = self.attack_score(rules, &weapon);
+            weapon.aim_with(self.skill_with(rules, &weapon));
             weapon
         });
         pilot.weapons.retain(|own| vehicle.weapon(own.id).is_none());
@@ -110,10 +116,10 @@ impl Character {
         pilot
     }
 
-    fn attack_score(&self, rules: &Rules, weapon: &Weapon) -> Working {
+    /// The score of an attack with it, before its own accuracy.
+    fn skill_with(&self, rules: &Rules, weapon: &Weapon) -> Working {
         let mut score = self.starting_from(&Needed::Acv.name());
         self.add_skill(rules, &mut score, &weapon.skill, weapon.spec.as_ref());
-        score.include(&weapon.effects.accuracy);
         score
     }
 }
@@ -143,17 +149,20 @@ impl<'a> Builder<'a> {
         if self.has_stats() {
             weapons.push(self.unarmed(&BARE_HANDS.into(), 0, Origin::BareHands));
         }
+        // Each of these reads every attribute, so it is not done for every weapon.
+        let (bonuses, mut skills) = (self.named_attack_bonuses(), FxHashMap::default());
         for mut weapon in weapons {
             if self.character.weapon(weapon.id).is_none() {
-                weapon.score = self.character.attack_score(rules, &weapon);
-                weapon.rating = self.rating(&weapon);
+                let skill = skills.entry((weapon.skill.clone(), weapon.spec.clone()));
+                weapon.aim_with(skill.or_insert_with(|| self.character.skill_with(rules, &weapon)).clone());
+                weapon.rating = self.rating(&weapon, &bonuses);
                 self.character.weapons.push(weapon);
             } else if weapon.origin != Origin::BareHands {
                 let message = format!("two weapons are called {}", weapon.name);
                 self.problem(weapon.name.span(), message, "rename one".to_owned());
             }
         }
-        self.review_named_attacks();
+        self.review_named_attacks(bonuses);
     }
 
     fn unarmed(&mut self, name: &Name, damage: i64, origin: Origin) -> Weapon {
@@ -322,7 +331,7 @@ impl<'a> Builder<'a> {
         all
     }
 
-    fn rating(&mut self, weapon: &Weapon) -> Working {
+    fn rating(&mut self, weapon: &Weapon, named_bonuses: &[(Feature, &Expr)]) -> Working {
         let rules = self.rules;
         let mut rating = Working::starting_from(&weapon.name, weapon.damage);
         let kind = if weapon.effects.muscle_powered { WeaponKind::Thrown } else { weapon.kind };
@@ -332,7 +341,7 @@ impl<'a> Builder<'a> {
         if let Some(stat) = weapon.adds.as_ref().and_then(|name| self.character.traits.get(name)) {
             rating.bonus(&stat.label, stat.value);
         }
-        for (feature, formula) in self.named_attack_bonuses().iter().filter(|(it, _)| names_weapon(it, weapon)) {
+        for (feature, formula) in named_bonuses.iter().filter(|(it, _)| names_weapon(it, weapon)) {
             rating.bonus(&feature.base, self.evaluate_for(feature, formula));
         }
         self.within_limit(&format!("The damage of {}", weapon.name), weapon.name.span(), rating)
@@ -343,8 +352,8 @@ impl<'a> Builder<'a> {
         self.character.active_features().filter_map(|it| formula(it).map(|formula| (it.clone(), formula))).collect()
     }
 
-    fn review_named_attacks(&mut self) {
-        for (feature, _) in self.named_attack_bonuses() {
+    fn review_named_attacks(&mut self, named_bonuses: Vec<(Feature, &Expr)>) {
+        for (feature, _) in named_bonuses {
             if !self.is_lent() && !self.character.weapons.iter().any(|weapon| names_weapon(&feature, weapon)) {
                 let example = self.character.weapons.first().map_or(BARE_HANDS, |weapon| weapon.name.as_str());
                 let fix = format!("name one in brackets, as in \"{} ({example})\"", feature.base);

@@ -75,17 +75,19 @@ fn in_full(played: &Rules, typed: &str) -> Done<String> {
 /// A row for each character that other rules would change, and why one could not be played under them.
 fn effects_of(act: &Act, rules: &Rules) -> (Vec<[String; 2]>, Option<String>) {
     let (mut rows, mut unplayable) = (Vec::new(), None);
-    for (id, papers) in act.table.state.papers.iter() {
-        let name = act.name(*id);
+    let everyone: Vec<_> = act.table.state.papers.iter().collect();
+    // Members of a numbered group sit side by side, and share one sheet.
+    for group in everyone.chunk_by(|(_, one), (_, other)| one == other) {
+        let (name, papers) = (act.name(*group[0].0), group[0].1);
         let build = |rules| cast::build(rules, &name, papers.played(), papers, Vec::new());
         let changes = match (build(act.rules()), build(rules)) {
-            (Ok(before), Ok(after)) => changes(&before, &after),
+            (Ok(before), Ok(after)) => changes(&before, &after).join("; "),
             (Err(mistakes), _) | (_, Err(mistakes)) => {
                 unplayable = Some(format!("{name} could not be played: {mistakes}"));
-                vec![format!("could not be played: {mistakes}")]
+                format!("could not be played: {mistakes}")
             }
         };
-        rows.extend((!changes.is_empty()).then(|| [name, changes.join("; ")]));
+        rows.extend(group.iter().filter(|_| !changes.is_empty()).map(|(id, _)| [act.name(**id), changes.clone()]));
     }
     (rows, unplayable)
 }
