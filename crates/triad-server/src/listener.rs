@@ -61,10 +61,6 @@ impl Listener {
         self.socket.local_addr()
     }
 
-    pub fn is_secure(&self) -> bool {
-        self.tls.is_some()
-    }
-
     /// Serves each connection in a task of the hub's, until the hub stops.
     pub fn serve<F>(self, hub: &Hub, serve: impl Fn(Connection) -> F + Send + Sync + 'static)
     where

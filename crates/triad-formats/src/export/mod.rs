@@ -62,7 +62,7 @@ pub fn export(sheets: &[Sheet], rules: &Rules, format: Format, options: Options)
         return Err(Diagnostic::new("name at least one character to export").into());
     }
     if sheets.len() > MOST_IN_A_PDF && format.is_pdf() {
-        return Err(Diagnostic::new(format!("a PDF is limited to {MOST_IN_A_PDF} characters")).into());
+        return Err(Diagnostic::new(format!("a PDF is limited to {MOST_IN_A_PDF} sheets")).into());
     }
     let build = |sheet| Ok((sheet, Character::build(sheet, rules)?));
     let cast: Vec<(&Sheet, Character)> = sheets.iter().map(build).collect::<Result<_, Mistakes>>()?;

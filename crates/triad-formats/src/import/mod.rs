@@ -109,7 +109,9 @@ impl File {
 
     fn check_count(&self, characters: usize) -> Result<(), Diagnostic> {
         if characters > self.limits.characters {
-            return Err(self.mistake(None, format!("it is over the limit of {} characters", self.limits.characters)));
+            return Err(
+                self.mistake(None, format!("the sheets in it are over the limit of {}", self.limits.characters))
+            );
         }
         Ok(())
     }

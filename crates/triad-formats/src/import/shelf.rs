@@ -1,9 +1,9 @@
 //! The rules that an import reads by. Each set is loaded once.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use triad_rules::name::Name;
-use triad_rules::rules::Rules;
+use triad_rules::rules::{Rules, overlays_with_stats};
 use triad_rules::sheet::Sheet;
 
 use super::Remark;
@@ -11,9 +11,10 @@ use super::lexicon::Lexicon;
 
 const MOST_RULES: usize = 50;
 
-/// Overlays that add stats, each with enough of them to know it by.
-const OVERLAYS_BY_STATS: [(&str, [&str; 3]); 2] =
-    [("substats", ["agility", "brainpower", "willpower"]), ("abilities", ["dexterity", "intelligence", "charisma"])];
+/// Fewer of an overlay's stats than this may be there by chance.
+const FEWEST_TELLING_STATS: usize = 3;
+
+static OVERLAYS: LazyLock<Vec<(Name, Vec<Name>)>> = LazyLock::new(overlays_with_stats);
 
 pub struct Shelf {
     chosen: Option<Arc<Lexicon>>,
@@ -73,8 +74,15 @@ impl Shelf {
 
     /// For a file that names no rules, but may give stats that only an overlay has.
     pub fn for_stats(&self, is_given: impl Fn(&str) -> bool) -> Result<Arc<Lexicon>, String> {
-        let fits =
-            OVERLAYS_BY_STATS.iter().find(|(_, stats)| self.chosen.is_none() && stats.iter().all(|it| is_given(it)));
+        if let Some(chosen) = &self.chosen {
+            return Ok(chosen.clone());
+        }
+        let usual = self.load(Sheet::USUAL_RULES)?;
+        let has_most = |stats: &[Name]| {
+            let added = || stats.iter().filter(|stat| !usual.rules.stats.contains_key(*stat));
+            added().filter(|stat| is_given(stat.key())).count() >= FEWEST_TELLING_STATS.max(added().count() / 2 + 1)
+        };
+        let fits = OVERLAYS.iter().find(|(_, stats)| has_most(stats));
         let Some((overlay, _)) = fits else { return self.for_character(None) };
         let rules = format!("{}+{overlay}", Sheet::USUAL_RULES);
         self.remark(format!("no rules are named, and {rules} is taken because it has the stats that are given"));

@@ -182,7 +182,7 @@ fn what_cannot_be_a_character_is_refused_with_the_cause() {
         refusal("Kit\nBody 4\nMind 4\nSoul four", "a.txt"),
         "a.txt:1: Kit has no whole number for Soul; not understood: line 4: Soul four"
     );
-    assert!(refusal(&"B4 M4 S4\n".repeat(501), "a.txt").ends_with("over the limit of 500 characters"));
+    assert!(refusal(&"B4 M4 S4\n".repeat(501), "a.txt").ends_with("the sheets in it are over the limit of 500"));
     assert!(refusal(&"x".repeat(2 << 20), "a.txt").ends_with("over the limit of 1 MiB"));
     assert!(refusal(&"x\n".repeat(50_001), "a.txt").ends_with("over the limit of 50000 lines"));
     let crowded = format!("Kit\nB4 M4 S4\nSkills:\n{}", "Stealth 1\n".repeat(501));

@@ -9,12 +9,10 @@ use super::{Rules, builtin, validate};
 use crate::diagnostic::{Diagnostic, MOST_MISTAKES, Mistakes, Source, Span};
 use crate::document::{self, NoFiles, Node, Resolver};
 use crate::name::{Name, NameMap, list, nearest, suggest};
+use crate::sheet::Sheet;
 
 const MOST_PARTS: usize = 64;
 const MOST_FIELDS_SHOWN: usize = 6;
-
-/// The game on which a file is checked when it needs none, and the one that stands for each base.
-const STAND_INS: [(&str, &str); 2] = [("tri-stat", "besm2"), ("dx", "dx-d6")];
 
 /// An entry with one of these fields is taken to be new on purpose.
 const DESCRIPTIONS: [&str; 3] = ["about", "label", "stats"];
@@ -50,7 +48,7 @@ impl Rules {
                 let first_condition = part.conditions().take(usize::from(part.header.needs.is_empty()));
                 part.header.needs.iter().chain(first_condition).try_for_each(|need| loader.satisfy(need))?;
                 if !loader.parts.iter().any(|(part, _)| part.header.kind == PartKind::Game) {
-                    loader.satisfy(&STAND_INS[0].0.into())?;
+                    loader.satisfy(&Sheet::USUAL_RULES.into())?;
                 }
             }
         }
@@ -131,7 +129,7 @@ impl Loader<'_> {
 
     /// Adds a built-in part and all that it needs. An unknown name is left for `conflicts` to report.
     fn satisfy(&mut self, need: &Name) -> Result<(), Mistakes> {
-        let stand_in = STAND_INS.iter().find(|(base, _)| need.is(base)).map(|(_, game)| Name::new(game));
+        let stand_in = builtin::game_built_on(need);
         let Some(source) = builtin::source(stand_in.as_ref().unwrap_or(need)).filter(|_| !self.has(need)) else {
             return Ok(());
         };
@@ -154,7 +152,8 @@ impl Loader<'_> {
                 [] => format!("`{rules}` names no game"),
                 several => format!("rules have one game, and these have {}", list(several, "and")),
             };
-            let example = if games.is_empty() { format!(", as in {}+{rules}", STAND_INS[0].1) } else { String::new() };
+            let example =
+                if games.is_empty() { format!(", as in {}+{rules}", Sheet::USUAL_RULES) } else { String::new() };
             let fix =
                 format!("start with one game, such as besm2, noir-haven or dx-d6, and add overlays with +{example}");
             return vec![Diagnostic::new(message).at(rules.span()).fix(fix)];

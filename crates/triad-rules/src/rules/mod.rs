@@ -15,7 +15,7 @@ mod values;
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
-pub use builtin::builtin_parts;
+pub use builtin::{builtin_parts, overlays_with_stats};
 pub use catalogue::*;
 pub(crate) use character::is_default;
 pub use character::*;

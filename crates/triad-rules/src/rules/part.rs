@@ -90,6 +90,11 @@ impl Part {
         [&self.name].into_iter().chain(&self.header.provides)
     }
 
+    /// The stats that it says anything of.
+    pub fn stats(&self) -> impl Iterator<Item = &Name> {
+        self.body.get(&"stats".into()).and_then(Node::entries).into_iter().flat_map(|stats| stats.keys())
+    }
+
     /// The games and overlays that its `with` tables wait for.
     pub fn conditions(&self) -> impl Iterator<Item = &Name> {
         self.conditional.iter().map(|(condition, _)| condition)

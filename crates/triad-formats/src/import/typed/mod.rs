@@ -48,9 +48,10 @@ fn rules_for(lines: &[Line], file: &File) -> Result<Arc<Lexicon>, String> {
             {
                 return Ok(lexicon);
             }
+            let lines: Vec<String> = lines.iter().map(|line| line.text.to_lowercase()).collect();
             let has_number = |stat: &str| {
-                let after = |line: &Line| Some(line.text.to_lowercase().split_once(stat)?.1.to_owned());
-                lines.iter().filter_map(after).any(|rest| rest.chars().take(12).any(|c| c.is_ascii_digit()))
+                let mut after = lines.iter().filter_map(|line| line.split_once(stat));
+                after.any(|(_, rest)| rest.chars().take(12).any(|c| c.is_ascii_digit()))
             };
             file.shelf.for_stats(has_number)
         }
