@@ -28,7 +28,7 @@ class Inputs:
         for name, text in {
             "hero.toml": self.hero(),
             "house.toml": self.house_rules(),
-            "posts.txt": "\n\n".join(self.stat_block(at) for at in range(10 * size)),
+            "posts.txt": "\n\n".join(self.stat_block(at) for at in range(5 * size)),
             "first.toml": self.fighter("First", health),
             "second.toml": self.fighter("Second", health),
             "melee.toml": encounter(self.melee),

@@ -161,10 +161,13 @@ class Browser:
         while not (message := self.message()).startswith(b'{"done"'):
             if message.startswith(b'{"refused"'):
                 raise SystemExit(f"`{text}` failed: {message!r}")
+        # The redrawn panels follow a command's answer, and come before the answer to a ping.
+        self.link.sendall(frame(b"all?", PING))
+        while self.message() != b"all?":
+            pass
 
     def command(self, text: str) -> float:
-        # The redrawn panels follow a command's answer, and come before the next command's.
-        return timed(lambda: self.exchange(text)) + timed(lambda: self.exchange("notes"))
+        return timed(lambda: self.exchange(text))
 
     def job(self, name: str) -> float:
         path, body = self.request_for(name)
