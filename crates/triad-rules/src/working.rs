@@ -105,6 +105,17 @@ impl Working {
         }
     }
 
+    /// A copy that keeps the terms that are added to it.
+    #[cold]
+    pub(crate) fn with_terms(&self) -> Self {
+        Self { total: self.total, terms: Some(self.terms().to_vec().into()) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn without_terms(&self) -> Self {
+        Self { total: self.total, terms: None }
+    }
+
     /// The sum of just the terms that `keep` picks.
     pub fn only(&self, keep: impl Fn(&Term) -> bool) -> Self {
         self.terms().iter().filter(|term| keep(term)).cloned().collect()

@@ -196,6 +196,12 @@ impl Condition {
         self.attackers.clear();
     }
 
+    #[inline]
+    pub(super) fn awaits_end_of_round(&self) -> bool {
+        let is_pending = (self.pending != Health::ZERO) | self.pending_death | self.pending_collapse;
+        is_pending | (self.pending_shocks > 0) | self.burning.is_some() | !self.effects.is_empty()
+    }
+
     /// Keeps what outlasts a fight: wounds, Energy, spent shots and re-rolls, effects, and its seat in a vehicle.
     pub(super) fn forget_fight(&mut self) {
         let Self { wounds, energy_spent, overwhelmed, rerolls_used, aboard, driver, tire_blown, .. } = *self;

@@ -46,11 +46,9 @@ impl Log {
     }
 
     /// A sum that keeps its terms only if someone will read them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn working(&self, start: &Working) -> Working {
-        let mut working = Working::new(self.is_on());
-        working.include(start);
-        working
+        if self.is_on() { start.with_terms() } else { start.without_terms() }
     }
 }
 

@@ -228,6 +228,9 @@ impl Fight {
         let mut shocks = Progress::default();
         for id in scene.ids() {
             self.conditions[id].forget_round();
+            if !self.conditions[id].awaits_end_of_round() {
+                continue;
+            }
             self.stage(scene, log).resolve(id);
             self.stage(scene, log).tick(id);
             let checks = std::mem::take(&mut self.conditions[id].pending_shocks);
