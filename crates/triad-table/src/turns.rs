@@ -20,6 +20,11 @@ impl Table {
             .then(|| 1 + self.character(id).prowess.extra_attacks)
     }
 
+    /// Rounds go on only while this holds, since a further round would show that someone is hiding.
+    pub(crate) fn is_anyone_up_in_sight(&self) -> bool {
+        self.fight().standing(self.scene()).any(|id| !self.seat(id).hidden)
+    }
+
     fn has_had_turn(&self, id: FighterId) -> bool {
         self.seat(id).had_turn_in == Some(self.fight().round.number)
     }
@@ -182,9 +187,7 @@ impl Act<'_> {
                     );
                     self.end_turn();
                 }
-                Need::NextRound
-                    if self.may_begin_round && self.table.fight().standing(self.table.scene()).next().is_some() =>
-                {
+                Need::NextRound if self.may_begin_round && self.table.is_anyone_up_in_sight() => {
                     self.may_begin_round = false;
                     self.keep_up_powers()?;
                     let (fight, scene, log) = self.engine();

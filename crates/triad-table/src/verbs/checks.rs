@@ -102,7 +102,8 @@ fn owed_check(act: &Act) -> Option<FighterId> {
 
 /// What these words add to a called check, if they only repeat it or help it along with Energy and the like.
 fn extras_to<'t>(act: &Act, call: &Call, mut words: Words<'t>) -> Option<&'t str> {
-    let mut called = Words::new(&call.check);
+    // A secret check of the same thing is another check: taking it for the answer would show that it was made.
+    let mut called = Words::new(if act.secrecy > call.secrecy { "" } else { &call.check });
     while words.peek().zip(called.word()).is_some_and(|(typed, called)| key_of(typed) == key_of(called)) {
         words.word();
     }

@@ -50,7 +50,10 @@ fn fight(act: &mut Act, command: &Command) -> Done {
     }
     let (fight, scene, _) = act.engine();
     fight.start(scene, ids);
-    require!(fight.standing(scene).next().is_some(), "nobody is there to fight; `add` and `npc` bring characters in");
+    require!(
+        act.table.is_anyone_up_in_sight(),
+        "nobody is there to fight; `add`, `npc` and `reveal` bring characters in"
+    );
     act.tell_all(Tone::Heading, "A fight begins.".to_owned());
     act.may_begin_round = true;
     act.play_on()
@@ -66,13 +69,18 @@ fn next(act: &mut Act, command: &Command) -> Done {
         }
         _ => require!(act.is_gm(), "it is the GM's turn"),
     }
-    let is_anyone_up = |act: &Act| act.table.fight().standing(act.table.scene()).next().is_some();
-    if is_anyone_up(act) {
+    if act.table.is_anyone_up_in_sight() {
         act.end_turn();
         act.may_begin_round = true;
         act.play_on()?;
     }
-    if is_anyone_up(act) { Ok(()) } else { stop(act, "Nobody is still up. ") }
+    if act.table.is_anyone_up_in_sight() {
+        return Ok(());
+    }
+    if act.table.fight().standing(act.table.scene()).next().is_some() {
+        act.tell_gm("Only the hidden are up. To count more rounds, `undo` and `reveal` one.".to_owned());
+    }
+    stop(act, "Nobody is still up. ")
 }
 
 fn end(act: &mut Act, command: &Command) -> Done {

@@ -18,12 +18,15 @@ pub struct Script {
     /// Then every d6 shows this, and every roll-off goes to the first, however many dice were rolled before.
     pub loaded: Option<Face>,
     pub drawn: usize,
+    /// Five or more have rolled off, so one of the d6s may have been a roll-off among six.
+    pub had_large_roll_off: bool,
     seeded: SeededDice,
 }
 
 impl Dice for Script {
     fn face(&mut self, sides: u32) -> Result<Face, DiceError> {
         self.drawn += 1;
+        self.had_large_roll_off |= sides == 5;
         match self.faces.pop_front().or(self.loaded.map(|face| if sides == 6 { face } else { 1 })) {
             Some(face) if face > sides => panic!("the script has a {face} for a d{sides}"),
             Some(face) => Ok(face),
@@ -53,7 +56,13 @@ impl Game {
     /// A table at which the GM has typed these lines.
     #[track_caller]
     pub fn after(lines: &[&str]) -> Self {
-        let dice = Script { faces: VecDeque::new(), loaded: None, drawn: 0, seeded: SeededDice::new(1) };
+        let dice = Script {
+            faces: VecDeque::new(),
+            loaded: None,
+            drawn: 0,
+            had_large_roll_off: false,
+            seeded: SeededDice::new(1),
+        };
         let mut game = Self { table: Table::default(), log: Vec::new(), dice };
         game.all(lines);
         game

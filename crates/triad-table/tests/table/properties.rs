@@ -150,6 +150,10 @@ proptest! {
             let (mut one, mut other) = (plain.clone(), secret.clone());
             let replies = (one.bytes(who, &command), other.bytes(who, &command));
             let stand = (one.table.seq() > plain.table.seq(), other.table.seq() > secret.table.seq());
+            // Loaded dice settle such a tie by how many are in it, which fair ones do not.
+            if one.dice.had_large_roll_off || other.dice.had_large_roll_off {
+                continue;
+            }
             // The GM sees both games, so may mean something else in each. Those commands are left out.
             let secrets = ["Lurker", "Mei", "all", "foes", "Thugs", "Ogre/", "assign Ogre", "1000000"];
             let names_secret = secrets.iter().any(|it| command.replace("call", "").contains(it));

@@ -148,3 +148,21 @@ fn a_hidden_driver_gives_up_the_controls() {
     assert_eq!(everything(&mut plain, "Sam"), everything(&mut secret, "Sam"));
     assert!(secret.fighter("Sedan").tags.contains(&"driven by Ann".to_owned()));
 }
+
+#[test]
+fn a_blind_check_of_the_same_stat_does_not_answer_a_call() {
+    let mut game = table();
+    game.all(&["call mind difficult", "check/blind Ann=mind"]);
+    assert_eq!(game.view("Sam").waiting(), ["The GM wants mind difficult from Ann."]);
+}
+
+#[test]
+fn a_fight_ends_when_only_the_hidden_are_up() {
+    let (mut plain, mut secret) = (table(), table());
+    secret.ok("GM", "npc/hidden thug");
+    for game in [&mut plain, &mut secret] {
+        game.all(&["pin Ann=20", "pin Bob=1", "fight", "damage Ann, Bob=60", "next"]);
+    }
+    assert_eq!(secret.view("GM").round, None);
+    assert_eq!(everything(&mut plain, "Sam"), everything(&mut secret, "Sam"));
+}
