@@ -11,6 +11,7 @@ use triad_server::{Hub, Limits, Listener, Signup, Tls, discord, telnet, web};
 use url::Url;
 
 use super::DataOption;
+use crate::diagnostics;
 use crate::output::{BOLD, DIM, Output};
 
 #[derive(clap::Args)]
@@ -81,8 +82,15 @@ impl Args {
         let (scheme, port) = (if tls.is_some() { "https" } else { "http" }, listener.address()?.port());
         let url_of = |ip| Url::parse(&format!("{scheme}://{}", SocketAddr::new(ip, port)));
         let here = url_of(if interface.is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { interface })?;
-        let lan =
-            (interface.is_unspecified() && self.public_url.is_none()).then(|| own_address(interface)).transpose()?;
+        let lan = (interface.is_unspecified() && self.public_url.is_none()).then(|| own_address(interface));
+        let lan = match lan.transpose() {
+            // A service may start before its network is up, and is of use once it is.
+            Err(why) if !self.lan => {
+                diagnostics::warn(&why.to_string());
+                None
+            }
+            lan => lan?,
+        };
         let shared = self.public_url.clone().or(lan.map(url_of).transpose()?);
 
         let hub = Hub::start(self.data.open()?, self.limits);
