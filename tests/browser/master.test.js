@@ -244,3 +244,16 @@ test("the demo, the account page and logging in again", async (t) => {
   await button(page, "Log in").click();
   await shows(page.locator("#board"), "Lookout");
 });
+
+test("a crowd's rows and targets are kept up to date", async (t) => {
+  const { table, gm, wire } = await setTable(t, ["add aiko", "npc thug=60"]);
+  const page = await browse(t, gm, table);
+  const target = page.locator("form[id^=attack]").getByLabel("Target");
+  await target.selectOption({ label: "Thug 50" });
+  await wire.play("damage Thug 55=7", "remove Thug 2", "npc brandt");
+  await shows(health(page, "Brandt"), "75/75");
+  await shows(health(page, "Thug 55"), "38/45");
+  assert.equal(await page.locator(".fighter").count(), 61);
+  assert.equal(await target.locator("option").count(), 60);
+  assert.equal(await target.locator("option:checked").textContent(), "Thug 50");
+});

@@ -6,7 +6,7 @@ declare const Idiomorph: {
     options: {
       morphStyle: "innerHTML";
       ignoreActiveValue: boolean;
-      callbacks: { beforeAttributeUpdated(name: string): boolean; beforeNodeMorphed(node: Node): boolean };
+      callbacks: { beforeAttributeUpdated(name: string): boolean; beforeNodeMorphed(node: Node, drawn: Node): boolean };
     },
   ): void;
 };

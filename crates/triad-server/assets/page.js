@@ -23,6 +23,27 @@ export function source(event, selector) {
   return found instanceof HTMLElement ? found : null;
 }
 
+const LONG_LIST = 40;
+
+/**
+ * Swaps just the rows that differ. Morphing a crowd's rows takes several times as long.
+ * @param {Node} list
+ * @param {Node} drawn
+ * @returns {boolean} whether it was such a list
+ */
+function redrawLongList(list, drawn) {
+  if (!(list instanceof Element && drawn instanceof Element) || drawn.childElementCount < LONG_LIST) return false;
+  if (!list.matches("select, .fighters") || !list.cloneNode().isEqualNode(drawn.cloneNode())) return false;
+  const [rows, wanted] = [[...list.children], [...drawn.children]];
+  const chosen = drawn instanceof HTMLSelectElement ? drawn.selectedIndex : 0;
+  wanted.forEach((row, at) => {
+    if (!rows[at]?.isEqualNode(row)) list.insertBefore(row, rows[at] ?? null);
+  });
+  rows.filter((row, at) => !wanted[at]?.isEqualNode(row)).forEach((row) => row.remove());
+  if (list instanceof HTMLSelectElement) list.selectedIndex = chosen;
+  return true;
+}
+
 /**
  * Redraws an element, keeping the focus, the text being typed, and whatever has been unfolded.
  * @param {Element} element
@@ -35,7 +56,7 @@ export function redraw(element, html) {
     ignoreActiveValue: isTyping,
     callbacks: {
       beforeAttributeUpdated: (/** @type {string} */ name) => name !== "open",
-      beforeNodeMorphed: (/** @type {Node} */ node) => !(node instanceof HTMLOutputElement),
+      beforeNodeMorphed: (node, drawn) => !(node instanceof HTMLOutputElement) && !redrawLongList(node, drawn),
     },
   });
 }
