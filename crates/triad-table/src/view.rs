@@ -200,6 +200,7 @@ impl Table {
             (condition.stance == Some(Stance::TotalDefense), "Total Defense"),
             (condition.waiting && condition.attacks_left > 0, "holding an action"),
             (condition.aiming, "aiming"),
+            (condition.pledged > 0 && self.keeps(reader, id), "Energy pledged"),
             (condition.prone, "prone"),
             (condition.stunned, "stunned"),
             (condition.off_balance, "off balance"),

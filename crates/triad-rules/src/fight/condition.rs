@@ -26,6 +26,8 @@ condition! {
     /// Mind combat has taken the last of its Energy (H5).
     overwhelmed: bool,
     rerolls_used: u32,
+    /// Bonuses to buy with Energy on its next roll that no action of its own calls for (N9).
+    pledged: u32,
     shots_fired: Vec<(WeaponId, u32)>,
     dropped: Vec<WeaponId>,
     effects: Vec<Effect>,

@@ -17,7 +17,32 @@ impl<C: Conditions> Run<'_, C> {
     pub(super) fn plain_check(&self, who: FighterId, score: &Working) -> Check {
         let mut score = self.log.working(score);
         self.conditions.of(who).add_effects(EffectKind::Checks, &mut score);
+        add_extras(self.rules, &mut score, self.pledge_of(who).bonus, 0);
         Check::usual(self.rules, score)
+    }
+
+    /// What was pledged, if there is still the Energy for it.
+    #[inline]
+    fn pledge_of(&self, who: FighterId) -> Spend {
+        let condition = self.conditions.of(who);
+        let is_within_means =
+            |spend: &Spend| spend.cost(self.rules).is_some_and(|cost| cost <= condition.energy(self.character(who)));
+        Some(Spend::on_bonus(condition.pledged)).filter(is_within_means).unwrap_or_default()
+    }
+
+    /// Pays for the pledge that `step` was rolled with, if any.
+    #[inline]
+    pub(super) fn honour_pledge(&mut self, step: &Step) {
+        let who = match (step, self.action) {
+            (&(Step::ShockCheck(who) | Step::KeepWeapon(who) | Step::KeepControl { driver: who, .. }), _) => who,
+            (&Step::RivalRoll { rival, .. }, Action::Escape { .. }) => rival,
+            _ => return,
+        };
+        if self.conditions.of(who).pledged > 0 {
+            let spend = self.pledge_of(who);
+            self.conditions.of_mut(who).pledged = 0;
+            self.stage().pay(who, &spend);
+        }
     }
 
     pub(super) fn grip_check(&self, who: FighterId) -> Option<Check> {
@@ -93,7 +118,7 @@ impl<C: Conditions> Run<'_, C> {
     pub(super) fn rival_check(&self, rival: FighterId) -> Option<Check> {
         match self.action {
             Action::Contest { rival_request, rival_spend, .. } => self.requested(rival, rival_request, rival_spend),
-            _ => self.wrestling(rival, &Spend::default()),
+            _ => self.wrestling(rival, &self.pledge_of(rival)),
         }
     }
 

@@ -355,6 +355,7 @@ impl<'a, C: Conditions> Run<'a, C> {
     #[inline]
     fn accept(&mut self, total: i64, verdict: Option<Verdict>) {
         let Some(step) = self.progress.steps.pop() else { return };
+        self.honour_pledge(&step);
         match (step, verdict) {
             (Step::CriticalRoll(blow), _) => self.critical_rolled(blow, total),
             (Step::DamageRoll(blow), _) => self.damage_rolled(blow, total),

@@ -1,6 +1,6 @@
 //! Questions that the engine puts in the middle of an action, and who wants to be asked them.
 
-use triad_rules::fight::{Answer, Defence, FighterId, Need, Question, Rerolls};
+use triad_rules::fight::{Answer, Defence, Extras, FighterId, Need, Question, Rerolls, Spend};
 use triad_rules::name::Name;
 use triad_rules::words::Words;
 
@@ -29,6 +29,11 @@ pub(super) const VERBS: &[Verb] = &[
         "Takes the blow with no defence, when asked.",
         "decline",
     ),
+    Verb::new("pledge", Player, Deed(pledge)).help(
+        "[NAMES=]energy N|off",
+        "Spends Energy on the next roll that is made for you: for shock, or to keep a weapon, a hold or control.",
+        "pledge energy 10",
+    ),
     Verb::new("rerolls", Player, Deed(rerolls)).help(
         "[NAMES=]off|auto|ask|always",
         "When to use re-rolls: never, on any failure, after asking on a failure, or after asking on every roll.",
@@ -52,6 +57,30 @@ fn ask(act: &mut Act, command: &Command) -> Done {
         act.seat_mut(id).asks = asks;
         let how = if asks { "is asked before each defence" } else { "defends without being asked" };
         act.tell_keepers_aside(id, format!("{} {how}.", act.name(id)));
+    }
+    Ok(())
+}
+
+fn pledge(act: &mut Act, command: &Command) -> Done {
+    let (names, amount) = act.names_and_rest(command.args);
+    let is_off = Name::new(amount).is("off");
+    let Extras { easier, spend } =
+        if is_off { Extras::default() } else { Extras::read(act.rules(), &mut Words::new(amount))? };
+    require!(
+        is_off || (easier == 0 && spend == Spend::on_bonus(spend.bonus.max(1))),
+        "write `pledge energy N` or `pledge off`"
+    );
+    act.require_no_question()?;
+    for id in act.own_fighters(names)? {
+        if let Some(refusal) = act.table.fight().spending_refusal(act.table.scene(), id, &spend) {
+            return Err(refusal.into());
+        }
+        act.condition_mut(id).pledged = spend.bonus;
+        let what = spend.cost(act.rules()).filter(|_| !is_off).map_or("no".to_owned(), |cost| cost.to_string());
+        act.tell_keepers_aside(
+            id,
+            format!("{} pledges {what} Energy to the next roll that is not asked for.", act.name(id)),
+        );
     }
     Ok(())
 }

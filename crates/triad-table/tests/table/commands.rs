@@ -12,7 +12,7 @@ as $N attack/force $N|attack $N dice 1,1|attack $N dice 2,2,6,6|grapple $N|grapp
 throw/force $N=$N|strangle/force $N=$N|escape|escape/force $N|release $N|total attack|total defense|aim|hold|hold|move|stand|\
 pickup $N|do shouts|brace 6|mind/force $N|break/force $N|accident $N=$I|\
 ask $N=on|ask on|ask all=off|defend|defend|defend energy 10|defend health 3|decline|keep|reroll|rerolls $N=always|\
-rerolls ask|rerolls all=auto|\
+rerolls ask|rerolls all=auto|pledge energy 10|pledge $N=energy 20|\
 roll 2d6|roll/gm 2d6|roll/blind 1d6|check $C|check/blind $C|check/gm $N=$C|check|contest $N $C|contest $N $C vs mind|contest $N and $N $C|call $N=$C|roll|heal $N|damage $N $I energy|shoot $N|\
 call $C|call/now|call/blind $C|call/end|untrained forbidden|untrained 2 harder|\
 damage $N=$I|damage $N=$I|heal $N=$I|rest $I days|rest 1 day care by $N|rest/force 2 hours|reload|refresh|\
