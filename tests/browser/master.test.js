@@ -248,7 +248,7 @@ test("the demo, the account page and logging in again", async (t) => {
 test("a crowd's rows and targets are kept up to date", async (t) => {
   const { table, gm, wire } = await setTable(t, ["add aiko", "npc thug=60"]);
   const page = await browse(t, gm, table);
-  const target = page.locator("form[id^=attack]").getByLabel("Target");
+  const target = page.locator("form[id^=attack] select").first();
   await target.selectOption({ label: "Thug 50" });
   await wire.play("damage Thug 55=7", "remove Thug 2", "npc brandt");
   await shows(health(page, "Brandt"), "75/75");

@@ -1,7 +1,7 @@
 //! The table in a Discord channel.
 //!
-//! Text leaves by three routes. [`relay`] posts what everyone may know to the channel, whichever front end it came
-//! from. [`interaction`] answers a command, to its sender alone. [`secrets`] sends direct messages.
+//! Text leaves by three routes. `relay` posts what everyone may know to the channel, whichever front end it came
+//! from. `interaction` answers a command, to its sender alone. `secrets` sends direct messages.
 
 mod answer;
 mod api;

@@ -1,7 +1,7 @@
 //! The table in a MUD client.
 //!
-//! A connection is one task. Its [`wire`] turns bytes into lines, and its [`screen`] turns lines into bytes. It starts at
-//! the [`door`], and once logged in is a [`visit`], which passes every command that is not its own to the table.
+//! A connection is one task. Its `wire` turns bytes into lines, and its `screen` turns lines into bytes. It starts at
+//! the `door`, and once logged in is a `visit`, which passes every command that is not its own to the table.
 
 mod decoder;
 mod door;
