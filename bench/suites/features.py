@@ -33,7 +33,7 @@ COMMANDS = [
     "export",
     "rules besm2+shock",
 ]
-# These, and every job, show progress if they are slow.
+# These show progress if they are slow.
 TABLE_JOBS = ["duel Hero=Thug 2", "advise Brandt 1=Thug 2", "simulate 1000"]
 
 Times = dict[str, dict[str, list[float]]]
